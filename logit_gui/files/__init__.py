@@ -1,0 +1,1 @@
+"""Tables in, lessons in and out."""

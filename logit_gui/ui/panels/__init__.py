@@ -1,0 +1,1 @@
+"""One file per panel. Panels never import each other."""

@@ -1,0 +1,1 @@
+"""Icons, translations, sample data and built-in lessons."""
