@@ -103,3 +103,14 @@ class Points:
 
     def only(self, keep: Mask) -> "Points":
         return Points(np.compress(keep, self.x, axis=0), self.y[keep], self.ids[keep])
+
+
+def as_rows(x: ArrayLike) -> Floats:
+    """Users' features as a table of numbers. A flat list is one column."""
+    try:
+        if np.iscomplexobj(x):
+            raise TypeError(np.asarray(x).dtype)
+        rows = np.asarray(x, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError("X must be a table of real numbers: {cause}", cause=error) from None
+    return rows.reshape(-1, 1) if rows.ndim < 2 else rows

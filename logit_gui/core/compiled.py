@@ -1,0 +1,117 @@
+"""What the kernels need from the compiler, and an exp and log that are the same everywhere.
+
+The C library's exp differs between systems and between scalar and vector code, and one bit is
+enough to send a chaotic run elsewhere. These use only operations that IEEE 754 fixes exactly,
+so a lane of the rate map, a single run and a reopened lesson agree bit for bit.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that runs without the GIL."""
+    return cast(_Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile a function into the kernels that call it."""
+    return cast(_Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def _instruction(typer: Callable[..., Any]) -> Any:
+    return intrinsic(typer)
+
+
+@_instruction
+def fma(_context: Any, a: Any, b: Any, c: Any) -> Any:
+    """a·b + c with one rounding."""
+
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.fma(*arguments)
+
+    return types.float64(types.float64, types.float64, types.float64), emit
+
+
+@_instruction
+def scratch(_context: Any, length: Any) -> Any:
+    """Stack memory for a constant number of floats, which the compiler can keep in registers."""
+    if not isinstance(length, types.IntegerLiteral):
+        return None
+
+    def emit(_target: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        memory = cgutils.alloca_once(builder, ir.ArrayType(ir.DoubleType(), length.literal_value))
+        return builder.bitcast(memory, ir.DoubleType().as_pointer())
+
+    return types.CPointer(types.float64)(length), emit
+
+
+@_instruction
+def _low_bits_as_exponent(_context: Any, value: Any) -> Any:
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(arguments[0], ir.IntType(64))
+        return builder.bitcast(builder.shl(bits, bits.type(52)), ir.DoubleType())
+
+    return types.float64(types.float64), emit
+
+
+@_instruction
+def _clamp(_context: Any, value: Any, low: Any, high: Any) -> Any:
+    """Promising that there is no NaN makes this two instructions."""
+
+    def emit(_target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result, *limits = arguments
+        shape = ir.FunctionType(result.type, [result.type] * 2)
+        for name, limit in zip(("llvm.maxnum", "llvm.minnum"), limits, strict=True):
+            function = builder.module.declare_intrinsic(name, [result.type], shape)
+            result = builder.call(function, [result, limit], fastmath=("nnan", "nsz"))
+        return result
+
+    return types.float64(types.float64, types.float64, types.float64), emit
+
+
+_ROUNDER = 1.5 * 2**52 + 1023  # Adding it leaves round(x) + 1023 in the low bits.
+_LOG2_E = 1.4426950408889634
+_LN2_HIGH, _LN2_LOW = 0.6931471805599453, 2.3190468138462996e-17
+_PADE = tuple(math.comb(6, k) / math.perm(12, k) for k in range(7))
+_ATANH = tuple(2 / (2 * k + 1) for k in range(16))
+
+
+@inlined
+def exp_parts(t: float) -> tuple[float, float, float]:
+    """eᵗ = power · above / below, left undivided because every caller divides anyway.
+
+    The power is 2ᵏ, or 0 or ∞ beyond float64's range. The rest is Padé's [6/6] approximant.
+    """
+    t = _clamp(t, -709.0, 710.0)
+    rounded = fma(t, _LOG2_E, _ROUNDER)
+    k = rounded - _ROUNDER
+    r = fma(k, -_LN2_LOW, fma(k, -_LN2_HIGH, t))
+    c, r2 = _PADE, r * r
+    even = fma(fma(c[6], r2, c[4]), r2 * r2, fma(c[2], r2, c[0]))
+    odd = fma(fma(c[5], r2, c[3]), r2, c[1])
+    return _low_bits_as_exponent(rounded), fma(odd, r, even), fma(odd, -r, even)
+
+
+@inlined
+def softplus(t: float) -> float:
+    """log(1 + eᵗ), by log(1 + e) = 2 atanh(e / (2 + e))."""
+    power, above, below = exp_parts(-abs(t))
+    s = power * above / fma(power, above, 2.0 * below)
+    c, s2 = _ATANH, s * s
+    s4 = s2 * s2
+    even = fma(fma(fma(fma(c[14], s4, c[12]), s4, c[10]), s4, c[8]), s4, c[6])
+    even = fma(fma(fma(even, s4, c[4]), s4, c[2]), s4, c[0])
+    odd = fma(fma(fma(fma(c[15], s4, c[13]), s4, c[11]), s4, c[9]), s4, c[7])
+    odd = fma(fma(fma(odd, s4, c[5]), s4, c[3]), s4, c[1])
+    return float(fma(s, fma(odd, s2, even), t if t > 0.0 else 0.0))

@@ -1,0 +1,149 @@
+"""A lesson: runs over shared points, and scenes. With a step, it fixes all that is on screen."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from logit_gui.core.features import powers
+from logit_gui.core.messages import InputError
+from logit_gui.core.points import Names, Points
+from logit_gui.core.run import Run, Stage
+from logit_gui.core.settings import RACED, Settings
+from logit_gui.core.view import View
+
+MAX_RUNS = 6
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Steps are those of the run in focus. The others keep pace with it by points seen."""
+
+    runs: tuple[Run, ...]
+    focus: int = 0
+    names: Names = field(default_factory=Names)
+
+    @classmethod
+    def of(cls, points: Points, settings: Settings, names: Names | None = None) -> "Lesson":
+        plain = Names(("x",)) if points.columns == 1 else Names()
+        return cls((Run.of(points, settings),), names=names or plain)
+
+    @property
+    def run(self) -> Run:
+        return self.runs[self.focus]
+
+    def steps_at(self, step: int) -> list[int]:
+        """Each run's own step when the run in focus is at this one."""
+        seen = self.run.cursor_at(step).seen
+        return [
+            step
+            if run is self.run or run.cursor_at(step).seen == seen
+            else run.step_having_seen(seen)
+            for run in self.runs
+        ]
+
+    def stages_at(self, step: int) -> list[Stage]:
+        return [run.stage_at(own) for run, own in zip(self.runs, self.steps_at(step), strict=True)]
+
+    def edited(
+        self, step: int, points: Points | None, changes: dict[str, Any], from_start: bool
+    ) -> "Lesson":
+        """New points or settings, from this step on or with every edit folded into step 0.
+
+        Settings in which a race's runs may differ go to the run in focus alone.
+        """
+        shared = {name: value for name, value in changes.items() if name not in RACED}
+        points = self.run.stage_at(step).points if points is None else points
+        runs = []
+        for index, (run, own) in enumerate(zip(self.runs, self.steps_at(step), strict=True)):
+            mine = changes if index == self.focus else shared
+            settings = _changed(run.stage_at(own).settings, points.columns, mine)
+            runs.append(run.edited(Stage(0 if from_start else own, points, settings)))
+        return replace(self, runs=tuple(runs))
+
+    def folded(self, step: int) -> "Lesson":
+        return self.edited(step, None, {}, from_start=True)
+
+    def must_restart(self, step: int, changes: dict[str, Any]) -> bool:
+        """Whether the weights cannot be carried over: they would mean something else, or would
+        have learnt from points that are now held out."""
+        now = self.run.stage_at(step).settings
+        new = now.changed(**changes)
+        seeded = new.holdout or new.start == "random"
+        names = ("degree", "scale", "holdout", "start", *(["seed"] if seeded else []))
+        return any(getattr(now, name) != getattr(new, name) for name in names)
+
+    def with_copy(self) -> "Lesson":
+        """Keep the run in focus as it is, and go on with a twin of it."""
+        if len(self.runs) == MAX_RUNS:
+            raise InputError("A race holds at most {limit} runs.", limit=MAX_RUNS)
+        colour = min(set(range(MAX_RUNS)) - {run.colour for run in self.runs})
+        runs = (*self.runs, replace(self.run, colour=colour))
+        return replace(self, runs=runs, focus=len(self.runs))
+
+    def raced(self, step: int, entrants: Iterable[dict[str, Any]], focus: int = 0) -> "Lesson":
+        """A fresh race between variations on the run in focus."""
+        stage = self.run.stage_at(step)
+        runs = tuple(
+            Run.of(stage.points, stage.settings.changed(**changes), colour)
+            for colour, changes in enumerate(entrants)
+        )
+        return replace(self, runs=runs, focus=focus)
+
+    def without(self, index: int) -> "Lesson":
+        runs = self.runs[:index] + self.runs[index + 1 :]
+        return replace(self, runs=runs, focus=min(self.focus - (index < self.focus), len(runs) - 1))
+
+
+def _changed(settings: Settings, columns: int, changes: dict[str, Any]) -> Settings:
+    """A typed start follows a new degree: new terms start at zero."""
+    new = settings.changed(**changes) if changes else settings
+    if isinstance(new.start, tuple) and "start" not in changes:
+        count = len(powers(columns, new.degree)) + 1
+        if count != len(new.start):
+            return new.changed(start=(*new.start, *[0.0] * count)[:count])
+    return new
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A lesson at a step, as it is looked at."""
+
+    lesson: Lesson
+    step: int = 0
+    reach: int = 0
+    """The furthest step played since the last edit: how much future there is to scrub into."""
+    view: View = field(default_factory=View)
+
+    @property
+    def stage(self) -> Stage:
+        return self.lesson.run.stage_at(self.step)
+
+    def at(self, step: int) -> "Moment":
+        return replace(self, step=step, reach=max(step, self.reach))
+
+
+@dataclass(frozen=True)
+class Scene:
+    moment: Moment
+    title: str
+    caption: str = ""
+    play_to: int | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """All that a lesson file holds."""
+
+    moment: Moment
+    scenes: tuple[Scene, ...] = ()
+    scene: int | None = None
+    """The scene that was last entered."""
+
+    @classmethod
+    def showing(cls, lesson: Lesson) -> "Document":
+        return cls(Moment(lesson, view=View().fitted(lesson.run.stages[0].points)))
+
+    @classmethod
+    def blank(cls, columns: int = 2) -> "Document":
+        """Drawn points are not scaled, so that blackboard arithmetic agrees."""
+        return cls.showing(Lesson.of(Points.empty(columns), Settings(scale=False)))

@@ -1,0 +1,234 @@
+"""A run: the points and settings in force at each step. It holds no results."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logit_gui.core import seeds
+from logit_gui.core.features import Design, Scaling, expand, held_out, powers
+from logit_gui.core.messages import InputError
+from logit_gui.core.points import Floats, Ints, Mask, Points
+from logit_gui.core.settings import Settings
+
+
+class Cursor(NamedTuple):
+    """Where a run stands in its passes over the points."""
+
+    epoch: int = 0
+    position: int = 0
+    seen: int = 0
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The points and settings from `step` on. Every stage but the first is an edit."""
+
+    step: int
+    points: Points
+    settings: Settings
+
+    @cached_property
+    def held_out(self) -> Mask:
+        return held_out(self.points, self.settings.holdout, self.settings.seed)
+
+    @cached_property
+    def size(self) -> int:
+        """How many points are trained on."""
+        held = int(np.count_nonzero(self.held_out)) if self.settings.holdout else 0
+        return len(self.points) - held
+
+    @property
+    def batch(self) -> int:
+        return self.settings.batch_size(self.size)
+
+    def require_points(self) -> None:
+        if not len(self.points):
+            raise InputError("There are no points to train on.")
+        if not self.size:
+            raise InputError("Every point is held out: lower the held-out share.")
+
+    def resume(self, cursor: Cursor) -> Cursor:
+        """An epoch goes on across an edit, unless nothing is left of it or a step needs it all."""
+        if cursor.position and (cursor.position >= self.size or self.batch == self.size):
+            return Cursor(cursor.epoch + 1, 0, cursor.seen)
+        return cursor
+
+    def steps_left_in_epoch(self, position: int) -> int:
+        return max(1, -(-(self.size - position) // self.batch))
+
+    def advance(self, cursor: Cursor, steps: Any) -> Cursor:
+        """The cursor so many steps later. An array of steps gives a cursor of arrays."""
+        if not self.size:
+            return cursor
+        beyond = steps - self.steps_left_in_epoch(cursor.position)
+        epochs, rest = divmod(beyond, self.steps_left_in_epoch(0))
+        epochs = (beyond >= 0) * (epochs + 1)
+        within = cursor.position + steps * self.batch * (beyond < 0)
+        position = (beyond < 0) * within + (beyond >= 0) * rest * self.batch
+        seen = cursor.seen + epochs * self.size + position - cursor.position
+        return Cursor(cursor.epoch + epochs, position, seen)
+
+
+@dataclass(frozen=True)
+class Run:
+    stages: tuple[Stage, ...]
+    colour: int = 0
+
+    def __post_init__(self) -> None:
+        start = self.stages[0].settings.start
+        if isinstance(start, tuple) and len(start) != self.terms + 1:
+            raise InputError(
+                "This model needs {needed} starting weights, bias first, not {given}.",
+                needed=self.terms + 1,
+                given=len(start),
+            )
+
+    @classmethod
+    def of(cls, points: Points, settings: Settings, colour: int = 0) -> "Run":
+        return cls((Stage(0, points, settings),), colour)
+
+    @property
+    def degree(self) -> int:
+        return self.stages[0].settings.degree
+
+    @property
+    def terms(self) -> int:
+        """How many weights there are beside the bias."""
+        return len(powers(self.stages[0].points.columns, self.degree))
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [stage.step for stage in self.stages]
+
+    def index_at(self, step: int) -> int:
+        return bisect_right(self.starts, step) - 1
+
+    def stage_at(self, step: int) -> Stage:
+        return self.stages[self.index_at(step)]
+
+    def edited(self, stage: Stage) -> "Run":
+        """Apply an edit from its step on. It replaces the future."""
+        kept = self.stages[: bisect_left(self.starts, stage.step)]
+        if kept and (kept[-1].points, kept[-1].settings) == (stage.points, stage.settings):
+            return replace(self, stages=kept)
+        return replace(self, stages=(*kept, stage))
+
+    def agrees_until(self, other: "Run") -> int | None:
+        """The first step at which the two runs differ, if they do."""
+        for mine, theirs in zip(self.stages, other.stages, strict=False):
+            if mine is not theirs and mine != theirs:
+                return min(mine.step, theirs.step)
+        shared = min(len(self.stages), len(other.stages))
+        rest = self.stages[shared:] or other.stages[shared:]
+        return rest[0].step if rest else None
+
+    @cached_property
+    def _cursors(self) -> list[Cursor]:
+        cursors = [Cursor()]
+        for stage, following in pairwise(self.stages):
+            cursors.append(
+                following.resume(stage.advance(cursors[-1], following.step - stage.step))
+            )
+        return cursors
+
+    def cursor_at(self, step: int) -> Cursor:
+        index = self.index_at(step)
+        stage = self.stages[index]
+        return stage.advance(self._cursors[index], step - stage.step)
+
+    def next_epoch(self, step: int) -> int:
+        """The step at which the current epoch ends."""
+        return step + self.stage_at(step).steps_left_in_epoch(self.cursor_at(step).position)
+
+    def step_having_seen(self, seen: int) -> int:
+        """The last step by which at most this many points have been looked at."""
+        index = bisect_right(self._cursors, seen, key=lambda cursor: cursor.seen) - 1
+        stage, cursor = self.stages[index], self._cursors[index]
+        if not stage.size:
+            return stage.step
+        more, first = seen - cursor.seen, stage.size - cursor.position
+        if more < first:
+            return stage.step + more // stage.batch
+        epochs, rest = divmod(more - first, stage.size)
+        whole = stage.steps_left_in_epoch(cursor.position) + epochs * stage.steps_left_in_epoch(0)
+        return stage.step + whole + rest // stage.batch
+
+    @cached_property
+    def _paces(self) -> Floats:
+        """Per stage: its step, the points and epochs seen by then, and both for each step."""
+        starts = np.array(self.starts, dtype=np.float64)
+        seen = np.array([cursor.seen for cursor in self._cursors], dtype=np.float64)
+        epoch_pace = np.array([1 / stage.steps_left_in_epoch(0) for stage in self.stages])
+        point_pace = epoch_pace * [stage.size for stage in self.stages]
+        epochs = np.concatenate([[0], np.cumsum(np.diff(starts) * epoch_pace[:-1])])
+        return np.array([starts, seen, point_pace, epochs, epoch_pace])
+
+    def along(self, steps: Ints | Floats, unit: str) -> Floats:
+        """Steps as positions on a smooth axis of "steps", "points" seen or "epochs"."""
+        if unit == "steps":
+            return np.asarray(steps, dtype=np.float64)
+        paces = self._paces[:, np.searchsorted(self._paces[0], steps, side="right") - 1]
+        base, pace = paces[1:3] if unit == "points" else paces[3:]
+        return np.asarray(base + (steps - paces[0]) * pace)
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """Fixed by the training points at step 0, so that an edit never moves the boundary."""
+        if not self.stages[0].settings.scale:
+            return Scaling.none(self.terms)
+        return self._standardising
+
+    @property
+    def _standardising(self) -> Scaling:
+        first = self.stages[0]
+        return _standardising(first.points, _Split.of(first))
+
+    @cached_property
+    def start(self) -> Floats:
+        """The weights at step 0, as trained. Scaled and unscaled runs start on one boundary."""
+        settings = self.stages[0].settings
+        if settings.start == "zero":
+            return np.zeros(self.terms + 1)
+        if settings.start == "random":
+            bits = [seeds.key(settings.seed, seeds.START, j) for j in range(self.terms + 1)]
+            drawn = np.array(bits, dtype=np.float64) / 2**63 - 1
+            return drawn if settings.scale else self._standardising.to_data(drawn)
+        return self.scaling.to_trained(np.array(settings.start))
+
+    def design(self, stage: Stage, held: bool = False) -> Design:
+        """A stage's training rows, or its held-out rows."""
+        scaling = self.scaling if stage.settings.scale else None
+        return _design(stage.points, _Split.of(stage), scaling, held)
+
+
+class _Split(NamedTuple):
+    """The settings that shape the rows, as a cache key that a new rate leaves alone."""
+
+    degree: int
+    holdout: float
+    seed: int
+
+    @classmethod
+    def of(cls, stage: Stage) -> "_Split":
+        settings = stage.settings
+        return cls(settings.degree, settings.holdout, settings.seed if settings.holdout else 0)
+
+    def rows(self, points: Points, held: bool) -> Design:
+        if held or self.holdout:
+            points = points.only(held_out(points, self.holdout, self.seed) == held)
+        return Design(expand(points.x, self.degree), points.y)
+
+
+@lru_cache(maxsize=4)
+def _standardising(points: Points, split: _Split) -> Scaling:
+    return Scaling.standardising(split.rows(points, held=False).x)
+
+
+@lru_cache(maxsize=4)
+def _design(points: Points, split: _Split, scaling: Scaling | None, held: bool) -> Design:
+    rows = split.rows(points, held)
+    return rows if scaling is None else Design(scaling.apply(rows.x), rows.y)

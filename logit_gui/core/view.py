@@ -1,0 +1,86 @@
+"""How a lesson is looked at. None of it changes what a run computes."""
+
+from dataclasses import dataclass, replace
+
+from logit_gui.core.messages import InputError
+from logit_gui.core.points import MAX_VALUE, Points
+
+PANELS = ("data", "sigmoid", "loss", "rate-map", "landscape", "maths", "metrics")
+TABS = PANELS[2:]
+
+AUTO, SLOW_MOTION, FULL_SPEED = "auto", "slow", "max"
+
+Box = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+_CHOICES = {
+    "tab": TABS,
+    "beside": ("", *PANELS[1:]),
+    "maximised": ("", *PANELS),
+    "notation": ("loss", "likelihood"),
+    "unit": ("steps", "epochs"),
+    "rate_map": ("late", "heat"),
+    "maths": ("step", "why"),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    box: Box = (-5.0, 5.0, -4.0, 4.0)
+    """The part of the plane that the data panel shows at the least."""
+    tab: str = "loss"
+    beside: str = "sigmoid"
+    """The panel that stands above the tabs."""
+    maximised: str = ""
+    speed: str | float = AUTO
+    """Steps a second, or `AUTO`, `SLOW_MOTION` or `FULL_SPEED`."""
+    what_if: bool = False
+    notation: str = "loss"
+    threshold: float = 0.5
+    optimum: bool = True
+    weight_bars: bool = True
+    slope: bool = False
+    class_losses: bool = False
+    unit: str = "steps"
+    log_steps: bool = False
+    log_loss: bool = False
+    excess: bool = False
+    rate_map: str = "late"
+    axes: tuple[int, int] = (1, 2)
+    """The two weights that the landscape spans, counted from the bias."""
+    landscape_zoom: int = 0
+    maths: str = "step"
+
+    def __post_init__(self) -> None:
+        left, right, bottom, top = self.box
+        limit = 4 * MAX_VALUE
+        speed = self.speed
+        sound = {name: getattr(self, name) in choices for name, choices in _CHOICES.items()} | {
+            "box": -limit <= left < right <= limit and -limit <= bottom < top <= limit,
+            "speed": speed in (AUTO, SLOW_MOTION, FULL_SPEED)
+            or (not isinstance(speed, str) and 0 < speed <= 1e12),
+            "landscape_zoom": abs(self.landscape_zoom) <= 20,
+            "threshold": 0 < self.threshold < 1,
+            "axes": len(self.axes) == 2 and all(type(j) is int and j >= 0 for j in self.axes),
+        }
+        for name, is_sound in sound.items():
+            if not is_sound:
+                raise InputError("{name} cannot be {value}.", name=name, value=getattr(self, name))
+
+    @property
+    def panels(self) -> frozenset[str]:
+        """The panels that can be seen."""
+        shown = {self.maximised} if self.maximised else {"data", self.beside, self.tab}
+        return frozenset(shown - {""})
+
+    def fitted(self, points: Points) -> "View":
+        """With every point in sight, and room for the equation and the legend."""
+        if not len(points):
+            return replace(self, box=View().box)
+        edges: list[float] = []
+        for (low, high), margin in zip(points.bounds, (0.1, 0.17), strict=False):
+            room = max((high - low) * margin, abs(high) * 1e-9, 1e-100) if high > low else 0
+            room = room or max(abs(high) / 2, 1.0)
+            edges += [low - room, high + room]
+        left, right, bottom, top = (*edges, *self.box[2:])[:4]
+        return replace(self, box=(left, right, bottom, top))
