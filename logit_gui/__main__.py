@@ -1,0 +1,3 @@
+from logit_gui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,83 @@
+"""From a file or arrays to a lesson: the one way in for the window, command line and API."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from logit_gui.core.lesson import Document, Lesson
+from logit_gui.core.messages import InputError, Progress, unwatched
+from logit_gui.core.points import Points, as_rows
+from logit_gui.core.settings import Settings
+from logit_gui.files import lesson_file
+from logit_gui.files.columns import Choice, Dataset, select
+from logit_gui.files.labels import as_classes
+from logit_gui.files.table import read_table
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    dataset: Dataset | None = None
+    """How the table was read. None for a lesson file."""
+
+    def at_scene(self, number: int, changes: dict[str, Any]) -> "Opened":
+        """A scene, counted from 1, at the step that it plays to."""
+        scenes = self.document.scenes
+        if not 1 <= number <= len(scenes):
+            raise InputError(
+                "There is no scene {number}: the file has {count}.",
+                number=number,
+                count=len(scenes),
+            )
+        scene = scenes[number - 1]
+        moment = scene.moment.at(scene.play_to or scene.moment.step)
+        return Opened(overridden(replace(self.document, moment=moment), changes))
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == lesson_file.SUFFIX
+
+
+def open_file(
+    path: Path, choice: Choice, changes: dict[str, Any], progress: Progress = unwatched
+) -> Opened:
+    """Open a table or a lesson. `changes` are the settings that the user gave."""
+    if is_lesson(path):
+        if choice != Choice():
+            raise InputError(
+                "A lesson has no columns or labels to choose: leave those options out."
+            )
+        return Opened(overridden(lesson_file.load(path, progress), changes))
+    table = read_table(path, lambda share: progress(share * 0.7))
+    dataset = select(table, choice, lambda share: progress(0.7 + share * 0.3))
+    lesson = Lesson.of(dataset.points, Settings().changed(**changes), dataset.names)
+    return Opened(Document.showing(lesson), dataset)
+
+
+def overridden(document: Document, changes: dict[str, Any]) -> Document:
+    """`steps` moves the playhead. Any other setting applies from step 0."""
+    moment = document.moment
+    if changes.keys() - {"steps"}:
+        moment = replace(moment, lesson=moment.lesson.edited(moment.step, None, changes, True))
+    if "steps" in changes:
+        moment = moment.at(Settings(steps=changes["steps"]).steps)
+    return replace(document, moment=moment)
+
+
+def from_arrays(X: ArrayLike, y: ArrayLike, options: dict[str, Any]) -> Lesson:
+    """`options` are settings, and `positive` and `negative` for choosing among the labels."""
+    changes = dict(options)
+    chosen = changes.pop("positive", None), changes.pop("negative", None)
+    settings, rows = Settings().changed(**changes), as_rows(X)
+    if not len(rows):
+        raise InputError("There are no points to train on.")
+    labels, keep, positive, negative = as_classes(y, *chosen)
+    if len(keep) != len(rows):
+        raise InputError("X has {rows} rows, but y has {labels}.", rows=len(rows), labels=len(keep))
+    points = Points.of(rows, labels) if keep.all() else Points.of(rows[keep], labels[keep])
+    lesson = Lesson.of(points, settings)
+    features = tuple(map(str, getattr(X, "columns", lesson.names.features)))
+    names = replace(lesson.names, features=features, positive=positive, negative=negative)
+    return replace(lesson, names=names)
