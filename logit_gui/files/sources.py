@@ -1,0 +1,194 @@
+"""Rows of cells, from text or from a workbook."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from logit_gui.core.messages import InputError, Message, Progress
+from logit_gui.core.points import MAX_ROWS
+from logit_gui.files.layout import HEAD_ROWS, Row, has_numbers, is_comment
+from logit_gui.files.numerals import CELL_BREAK, two_way_number
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+MAX_BYTES = 256 * 2**20
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+_BLOCK = 2**20
+_SNIFFED_LINES = 100
+_SNIFFED_CHARACTERS = 20_000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\W*', re.I)
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: Iterator[Row]
+    share_read: Callable[[], float]
+    aligned: bool = False
+    """Gaps part the cells, so an empty cell leaves no trace."""
+    points_are_decimal: bool = True
+    """False where 1.234 may well come from a locale that means 1234."""
+    notes: tuple[Message, ...] = ()
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            "The table takes more than {limit} MB, which is the limit.", limit=MAX_BYTES // 2**20
+        )
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError("There are more than {limit:,} rows.", limit=MAX_ROWS)
+
+
+def _not_a_table() -> InputError:
+    return InputError("This is neither a text table nor a workbook. Save it as CSV or xlsx.")
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise _not_a_table()
+    return encoding
+
+
+def text_source(data: bytes, encoding: str, progress: Progress) -> Source:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding)
+    _check_text(text, progress)
+    text.seek(0)
+    filled = (line for line in islice(text, HEAD_ROWS) if line.strip())
+    head = [line[:_SNIFFED_CHARACTERS] for line in filled]
+    text.seek(0)
+    hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
+    sample = _sample(head)
+    delimiter = hint[1] if hint else _delimiter(sample)
+    lines: Iterable[str] = text
+    aligned = delimiter.isspace() and _has_wide_gaps(sample, delimiter)
+    if aligned:
+        lines, delimiter = (_WIDE_GAP.sub("\t", line.strip()) for line in text), "\t"
+    elif delimiter == " ":
+        lines, aligned = (line.strip().replace("\t", " ") for line in text), True
+    return Source(
+        _split(lines, delimiter),
+        lambda: text.buffer.tell() / len(data),
+        aligned=aligned,
+        points_are_decimal=delimiter == ",",
+    )
+
+
+def _check_text(text: io.TextIOWrapper, progress: Progress) -> None:
+    """A quick pass that refuses a hopeless file before any slow work."""
+    lines = 0
+    try:
+        while block := text.read(_BLOCK):
+            progress(0.0)
+            lines += block.count("\n")
+            check_rows(lines - HEAD_ROWS)
+            if CELL_BREAK in block:
+                raise _not_a_table()
+    except UnicodeError as error:
+        raise _not_a_table() from error
+
+
+def _sample(head: list[str]) -> list[str]:
+    lines = [line for line in head if not is_comment(line)] or head
+    longest = max(map(len, lines), default=1)
+    return lines[: min(_SNIFFED_LINES, max(2, _SNIFFED_CHARACTERS // longest))]
+
+
+def _delimiter(sample: list[str]) -> str:
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff("".join(sample), delimiters=list(",;\t|，； "))
+    return dialect.delimiter if dialect and dialect.delimiter else " "
+
+
+def _has_wide_gaps(sample: list[str], delimiter: str) -> bool:
+    """Whether the lines are even only when runs of tabs or spaces part the cells."""
+    single = [line.split(delimiter if delimiter == "\t" else None) for line in sample]
+    wide = {len(_WIDE_GAP.split(line.strip())) for line in sample} - {1}
+    return (
+        len(wide) == 1
+        and len({len(cells) for cells in single} - {1}) > 1
+        and (2 * sum(_WIDE_GAP.search(line.strip()) is not None for line in sample) > len(sample))
+    )
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            "Line {line} starts a cell that never ends. Look for a stray quotation mark.", line=line
+        ) from error
+
+
+def workbook_source(data: bytes, progress: Progress) -> Source:
+    """The visible sheet that looks most like data."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    sheets = []
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_size(sum(part.file_size for part in archive.infolist()))
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            for about in workbook.sheets_metadata:
+                progress(0.0)
+                if about.visible == SheetVisibleEnum.Visible:
+                    sheets.append(workbook.get_sheet_by_name(about.name, load_merged_cells=False))
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        raise InputError(
+            "This workbook is damaged or has a password, or it is no workbook at all."
+        ) from error
+    sheets = [sheet for sheet in sheets if sheet.height]
+    if not sheets:
+        raise InputError("The table is empty.")
+    sheet = max(sheets, key=_likeness_to_data)
+    note = Message(
+        "Of {count} sheets, “{name}” was read. To use another, paste its cells.",
+        count=len(sheets),
+        name=sheet.name,
+    )
+    done = 0
+
+    def rows() -> Iterator[Row]:
+        nonlocal done
+        for row in _sheet_rows(sheet):
+            done = row[0]
+            yield row
+
+    height = sheet.total_height + 1
+    return Source(rows(), lambda: done / height, notes=(note,) if len(sheets) > 1 else ())
+
+
+def _likeness_to_data(sheet: "CalamineSheet") -> int:
+    return sum(has_numbers(cells) for _, cells in islice(_sheet_rows(sheet), HEAD_ROWS))
+
+
+def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    for line, values in enumerate(sheet.iter_rows(), 1):
+        yield line, [_as_text(value) for value in values]
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value).replace(CELL_BREAK, "")
+    text = repr(value).removesuffix(".0")
+    # A true number must never be taken for thousands, whatever its neighbours look like.
+    return text + "0" if text[-4:-3] == "." and two_way_number(text) else text
