@@ -67,7 +67,7 @@ def load(path: Path, progress: Progress = unwatched) -> Document:
         raise InputError("There is no file {path}.", path=path) from None
     except OSError as error:
         raise InputError(
-            "{path} cannot be read: {cause}.", path=path, cause=error.strerror
+            "{path} cannot be read: {reason}.", path=path, reason=error.strerror
         ) from error
 
 

@@ -106,6 +106,7 @@ def _soundness(record: object) -> dict[str, bool]:
             return {
                 "runs": 1 <= len(runs) <= MAX_RUNS,
                 "colour": len({run.colour for run in runs}) == len(runs),
+                "degree": len({run.degree for run in runs}) == 1,
                 "focus": 0 <= focus < len(runs),
                 "features": all(r.stages[0].points.columns == len(names.features) for r in runs),
             }
