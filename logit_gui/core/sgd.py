@@ -85,6 +85,20 @@ def steer(optimizer: int, gradient: Any, state: Any, j: int, lanes: int) -> None
             g[lane] = v[lane] / v_share[lane] / (math.sqrt(s[lane] / s_share[lane]) + EPSILON)
 
 
+@inlined
+def _gain(optimizer: int, state: Any, j: int, lane: int) -> float:
+    """How many times its own size a steady gradient comes out of `steer`.
+
+    The L1 threshold must grow likewise, or the run would settle on the optimum of another penalty.
+    """
+    if optimizer == SGD:
+        return 1.0
+    if optimizer == MOMENTUM:
+        return 1 / (1 - BETA)
+    share = state[SQUARES_SHARE, j, lane] if optimizer == ADAM else 1.0
+    return 1 / (math.sqrt(state[SQUARES, j, lane] / share) + EPSILON)
+
+
 @cache
 def _descent(lanes: int, plain_weights: int) -> Callable[..., int]:
     """The kernel for one lane or many. Unless `plain_weights` is 0, the compiler is told that
@@ -172,7 +186,7 @@ def _update(
         w[lane] = fma(-rate[lane], g[lane], w[lane])
     if j and rule.l1:
         for lane in range(lanes):
-            threshold = rate[lane] * times * rule.l1
+            threshold = rate[lane] * times * rule.l1 * _gain(rule.optimizer, state, j, lane)
             w[lane] -= min(max(w[lane], -threshold), threshold)
 
 
