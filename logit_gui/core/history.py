@@ -61,7 +61,7 @@ class History:
         if run is self.run:
             return self
         edit = self.run.agrees_until(run)
-        if not edit:
+        if edit == 0:
             return History.of(run)
         if edit is None or (self.diverged_at is not None and self.diverged_at <= edit):
             return replace(self, run=run)
