@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,9 +108,8 @@ def _history_rows(
     measured = np.arange(len(steps)) % stride == 0
     measured[-1] = True
     at_once = min(1000, max(1, stride * _WORK_AT_ONCE // work))
-    pieces = groupby(range(len(steps)), lambda row: (run.index_at(steps[row]), row // at_once))
-    for _, piece in pieces:
-        rows = list(piece)
+    cuts = np.union1d(np.searchsorted(steps, run.starts), np.arange(0, len(steps), at_once))
+    for rows in filter(len, np.split(np.arange(len(steps)), cuts)):
         trained = history.weights_at(steps[rows])
         yield (
             (1 + rows[-1] / len(steps)) / 2,

@@ -47,16 +47,24 @@ _SCHEDULES = {
 _OPTIMIZERS = {
     "sgd": "w -= {rate} * gradient",
     "momentum": f"velocity = {BETA} * velocity + gradient\nw -= {{rate}} * velocity",
-    "adagrad": f"squares += gradient**2\nw -= {{rate}} * gradient / (np.sqrt(squares) + {EPSILON})",
+    "adagrad": f"""\
+squares += gradient**2
+typical = np.sqrt(squares) + {EPSILON}
+w -= {{rate}} * gradient / typical""",
     "rmsprop": f"""\
 squares = {BETA} * squares + (1 - {BETA}) * gradient**2
-w -= {{rate}} * gradient / (np.sqrt(squares) + {EPSILON})""",
+typical = np.sqrt(squares) + {EPSILON}
+w -= {{rate}} * gradient / typical""",
     "adam": f"""\
 t += 1
 velocity = {BETA} * velocity + (1 - {BETA}) * gradient
 squares = {ADAM_BETA} * squares + (1 - {ADAM_BETA}) * gradient**2
 typical = np.sqrt(squares / (1 - {ADAM_BETA}**t)) + {EPSILON}
 w -= {{rate}} * velocity / (1 - {BETA}**t) / typical""",
+}
+_L1_GAINS = dict.fromkeys(_OPTIMIZERS, " / typical[1:]") | {
+    "sgd": "",
+    "momentum": f" / (1 - {BETA})",
 }
 _MEMORY = {
     "momentum": "velocity = 0",
@@ -166,12 +174,12 @@ class _Script:
             yield _MEMORY[optimizer]
         if before and _visiting(before) != _visiting(stage):
             epoch, position, _ = self.run.cursor_at(stage.step)
-            yield f"epoch, queue = {epoch + 1}, ({self.order(epoch)})[{position}:]"
+            yield f"epoch, queue = {epoch + 1}, {self.order(epoch)}[{position}:]"
 
     def order(self, epoch: int | str) -> str:
         shuffled, given = f"shuffled(len(y), {epoch})", "np.arange(len(y))"
         if len(self.shuffles) == 2:
-            return f"{shuffled} if key >= 0 else {given}"
+            return f"({shuffled} if key >= 0 else {given})"
         return shuffled if True in self.shuffles else given
 
     def step(self) -> Iterator[str]:
@@ -189,9 +197,12 @@ class _Script:
             yield from self.either("schedule", _SCHEDULES)
             rate = "rate_now"
         updates = {name: text.format(rate=rate) for name, text in _OPTIMIZERS.items()}
+        if any(self.used("l1")):
+            for name, gain in _L1_GAINS.items():
+                updates[name] += f"\nthreshold = {rate}{times} * l1{gain}"
         yield from self.either("optimizer", updates)
         if any(self.used("l1")):
-            yield f"w[1:] -= np.clip(w[1:], -l1 * {rate}{times}, l1 * {rate}{times})"
+            yield "w[1:] -= np.clip(w[1:], -threshold, threshold)"
 
     def either(self, setting: str, code: dict[str, str]) -> Iterator[str]:
         """A setting's code, in branches if an edit changes it."""

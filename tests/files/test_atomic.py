@@ -1,0 +1,79 @@
+import errno
+import stat
+
+import pytest
+
+from logit_gui.core.messages import InputError
+from logit_gui.files.atomic import replacing
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "figure.png"
+    path.write_text("old")
+    return path
+
+
+def write(path):
+    with replacing(path) as draft:
+        draft.write_text("new")
+
+
+def assert_untouched(old):
+    assert list(old.parent.iterdir()) == [old]
+    assert old.read_text() == "old"
+
+
+def test_the_old_file_stands_until_the_new_one_is_whole(old):
+    old.chmod(0o640)
+    with replacing(old) as draft:
+        draft.write_text("new")
+        assert (draft.parent, draft.suffix, old.read_text()) == (old.parent, ".png", "old")
+    assert list(old.parent.iterdir()) == [old]
+    assert (old.read_text(), stat.S_IMODE(old.stat().st_mode)) == ("new", 0o640)
+
+
+def test_a_new_file_gets_the_usual_permissions_and_may_have_a_long_name(old):
+    new = old.with_name("n" * 250 + ".png")
+    write(new)
+    assert new.stat().st_mode == old.stat().st_mode
+
+
+def test_a_link_is_written_through(old):
+    link = old.with_name("link.png")
+    link.symlink_to(old)
+    write(link)
+    assert link.is_symlink()
+    assert old.read_text() == "new"
+
+
+def test_cancelling_leaves_no_trace(old):
+    with pytest.raises(KeyboardInterrupt), replacing(old) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert_untouched(old)
+
+
+def test_a_disk_that_proves_full_only_on_flushing_is_named(old, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(InputError, match=r"figure\.png was not saved: the disk is full"):
+        write(old)
+    assert_untouched(old)
+
+
+def test_a_read_only_file_is_refused(old):
+    old.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        write(old)
+    assert_untouched(old)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("absent/a.png", "folder does not exist"), (".", "a folder or device")]
+)
+def test_a_bad_place_is_named(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        write(tmp_path / name)
