@@ -9,7 +9,7 @@ from logit_gui.core.run import Run
 
 MAX_POINTS = 2_000
 MAX_EDITS = 20
-MAX_STEPS = 50_000
+MAX_STEPS = 20_000
 MAX_WORK = 3 * 10**8
 """Points seen times weights."""
 

@@ -108,7 +108,7 @@ def test_what_would_not_be_short_is_refused():
         (blank.edited(3, SET_A, {}, False), 9, "no points for a while"),
         (edited, 99, "20 edits"),
         (Lesson.of(cloud(MAX_POINTS + 1), Settings()), 1, "2,000 points"),
-        (Lesson.of(SET_A, Settings()), MAX_STEPS + 1, "step 50,000 or earlier"),
+        (Lesson.of(SET_A, Settings()), MAX_STEPS + 1, "step 20,000 or earlier"),
     ]:
         with pytest.raises(InputError, match=reason):
             as_python(Moment(lesson, step))
