@@ -6,14 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from logit_gui.files.labels import LabelValues
-from logit_gui.files.numerals import CELL_BREAK, evident_decimal, is_missing, is_number, number
-
-MAX_SPELLINGS = 200
-"""A column with more different cells than this cannot be the label."""
+from logit_gui.files.labels import MAX_SPELLINGS, LabelValues
+from logit_gui.files.numerals import (
+    CELL_BREAK,
+    UNIT,
+    evident_decimal,
+    is_missing,
+    is_number,
+    number,
+)
 
 _SAMPLED_CHUNKS = 8
 _SAMPLED_CELLS = 256
+_WITH_UNIT = re.compile(rf"\s*[-+−]?[\d.,]+ ?({UNIT}|hours?|days?|years?)\s*")
 _INDEX_NAME = re.compile(
     r"(?i:unnamed: 0|index|idx|row ?(names?)?|obs|nr\.?|no\.?|#|(.*[ _.])?id)"
     r"|.*[a-z]I[dD]|[编序学]号"
@@ -40,8 +45,18 @@ class Column:
         return [cell for cell in cells if not is_missing(cell)]
 
     @cached_property
+    def unit(self) -> str | None:
+        """The unit that most cells end in. A cell in another unit stays unreadable."""
+        units = Counter(match[1] for match in map(_WITH_UNIT.fullmatch, self.sample) if match)
+        return next((unit for unit, count in units.items() if 2 * count > len(self.sample)), None)
+
+    def without_unit(self, text: str) -> str:
+        return re.sub(rf"(?<=\d) ?{self.unit}(?!\w)", "", text) if self.unit else text
+
+    @cached_property
     def is_numeric(self) -> bool:
-        return 2 * sum(map(is_number, self.sample)) > len(self.sample)
+        count = sum(map(is_number, self.sample))
+        return self.unit is not None or 2 * count >= len(self.sample) > 0
 
     @cached_property
     def is_index(self) -> bool:
@@ -53,7 +68,7 @@ class Column:
 
     @cached_property
     def decimal(self) -> str | None:
-        return evident_decimal(self.sample) if self.is_numeric else None
+        return evident_decimal(map(self.without_unit, self.sample)) if self.is_numeric else None
 
     @cached_property
     def labels(self) -> LabelValues | None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from logit_gui.core.messages import InputError, Message, Progress, unwatched
 from logit_gui.core.points import MAX_VALUE, Floats, Ints, Labels, Names, Points
-from logit_gui.files.cells import MAX_SPELLINGS, Column
+from logit_gui.files.cells import Column
 from logit_gui.files.defaults import default_features, default_label, feature_candidates
-from logit_gui.files.labels import MISSING, OTHER, LabelValues, Split
+from logit_gui.files.labels import MAX_SPELLINGS, MISSING, OTHER, LabelValues, Split
 from logit_gui.files.numerals import CELL_BREAK, COMMA, POINT, number, numbers, two_way_number
 from logit_gui.files.table import Table
 from logit_gui.files.wording import AmbiguousError, line_ranges, listed
@@ -198,10 +198,16 @@ def _values(column: Column, decimal: str, notes: list[Message], progress: Progre
     parts = []
     examples: dict[str, tuple[str, float]] = {}
     for done, chunk in enumerate(column.chunks, 1):
-        values, found = numbers(chunk, decimal)
+        values, found = numbers(column.without_unit(chunk), decimal)
         parts.append(values)
         examples = dict(islice((examples | found | examples).items(), _MOST_EXAMPLES))
         progress(done / len(column.chunks))
+    if column.unit:
+        notes.append(
+            Message(
+                "In “{column}”, the numbers are in {unit}.", column=column.name, unit=column.unit
+            )
+        )
     notes += [
         Message(
             "In “{column}”, cells like “{text}” were read as {value:.15g}.",

@@ -25,6 +25,10 @@ def default_label(
     if value is not None:
         holders = [column for column in possible if column.labels and value in column.labels]
         possible = holders or possible
+    if len(table) <= 2:
+        # Counting values says nothing here, since no column has more than two.
+        plain = [column for column in possible if all(map(is_yes_or_no, column.classes))]
+        return (plain or possible)[-1]
     two_valued = [column for column in possible if len(column.classes) == 2]
     if len(two_valued) > 1 and two_valued[-1] is rest[-1]:
         notes.append(
@@ -38,8 +42,6 @@ def default_label(
     candidates = two_valued or _next_best_labels(possible, len(table))
     if len(candidates) == 1 and (two_valued or value or len(candidates[0].classes) < len(table)):
         return candidates[0]
-    if len(table) == 1:
-        return possible[-1]
     raise AmbiguousError(
         "It is not clear which column holds the labels. Choose with --label from: {columns}.",
         columns=_names(candidates or possible),
@@ -74,7 +76,7 @@ def default_features(table: Table, label: Column, notes: list[Message]) -> list[
     if unused:
         notes.append(
             Message(
-                "Columns not used, since they hold no measurements: {columns}.",
+                "Columns not used, since they hold no numbers or only number the rows: {columns}.",
                 columns=_names(unused),
             )
         )

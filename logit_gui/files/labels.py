@@ -1,6 +1,7 @@
 """Which label is class 1: one rule for tables and for arrays."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
@@ -18,16 +19,20 @@ from logit_gui.files.wording import AmbiguousError, listed
 NEGATIVE, POSITIVE, OTHER, MISSING = range(4)
 """What a row's label makes of it. The first two are the classes' own numbers."""
 
+MAX_SPELLINGS = 200
+"""More different cells than this are measurements or names, not labels."""
+
 _YES_FOR_NO = {"0": "1", "-1": "1", "no": "yes", "false": "true", "否": "是", "-": "+"}
 _NO_FOR_YES = {yes: no for no, yes in reversed(_YES_FOR_NO.items())}
 # Either a gap or a class, as in none/severe and -/+.
 _DOUBTFUL = {"none", "-"}
+_BARE_NUMBER = re.compile(r"\s*[-+−]?[\d.,]+([eE][-+]?\d+)?\s*")
 
 
 def _spelled(text: str) -> str:
     """A label as it is shown: 1.0, +1 and 1e0 are all 1."""
     value = number(text)
-    if math.isfinite(value):
+    if math.isfinite(value) and _BARE_NUMBER.fullmatch(text):
         return repr(value + 0.0).removesuffix(".0")
     return " ".join(text.split())
 
@@ -142,6 +147,10 @@ def as_classes(
             "y must hold one label for each row, but its shape is {shape}.", shape=array.shape
         )
     cells, codes = _factorized(array)
+    if len(cells) > MAX_SPELLINGS:
+        raise InputError(
+            "y has {count:,} different values, so it holds no labels.", count=len(cells)
+        )
     values = LabelValues(dict.fromkeys(cells, 1))
     gaps = [code for code, cell in enumerate(cells) if cell not in values]
     if gaps:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from statistics import mode
 
 from logit_gui.core.messages import InputError
-from logit_gui.files.numerals import is_missing, is_number
+from logit_gui.files.numerals import UNIT, is_missing, is_number
 
 Row = tuple[int, list[str]]
 """A line number, counted from 1, and the cells that start there."""
@@ -18,15 +18,16 @@ COMMENT_MARKS = "#%/@`"
 
 # Not #N/A or #DIV/0!, which are cells.
 _COMMENT = re.compile(r"\s*(#(?!N/A|NV\b|[A-Z/0]+[!?])|%|//|@|```)")
-_UNIT = re.compile(
-    r"[(\[（].*[)\]）]|[-:=–—%°$€]+|°[CF]|0/1|(mm|cm|km|m|mg|kg|g|ml|ms|s|min|h|hrs?|yrs?)(/\w+)?"
-)
+_UNIT = re.compile(rf"[(\[（].*[)\]）]|[-:=–—%$€]+|0/1|yes/no|y/n|({UNIT})(/\w+)?")
 _SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum(me)?|gesamt|mean|average|avg|median|std|sd|count|min|max"
     r"|[合总小]计|平均值?)\s*[:：]?",
     re.I,
 )
 _ENOUGH_TO_KNOW_CLASSES = 6
+_MOST_EXPORT_DETAILS = 5
+_FEWEST_STUDIED_ROWS = 12
+_MOST_STUDIED_CELLS = 10_000
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class _Body:
         # On a tie the later rows win, since titles come first.
         self.width = mode(len(cells) for cells in reversed(rows))
         rows = [cells for cells in rows if len(cells) == self.width]
+        rows = rows[: max(_FEWEST_STUDIED_ROWS, _MOST_STUDIED_CELLS // self.width)]
         self.filled = mode(_filled_width(cells) for cells in reversed(rows))
         self.numeric = [
             place
@@ -140,13 +142,7 @@ def find_layout(head: list[Row], aligned: bool) -> Layout:
     plain = [cells for cells in numbered if not is_comment(cells[0])]
     body = _Body(plain or numbered)
     rows = [row for row in head if not (plain and is_comment(row[1][0]))]
-    start = next((place for place, (_, cells) in enumerate(rows) if body.fits(cells)), 0)
-    # Export details such as "Year,2024" can fit too, but then the names still follow.
-    for place, (_, cells) in enumerate(rows[start : start + 5], start):
-        if not any(body.could_name(above) for _, above in rows[:start]) and (
-            body.could_name(cells) and not body.resembles(cells) and place + 1 < len(rows)
-        ):
-            start = place + 1
+    start = _first_fitting(body, [cells for _, cells in rows])
     header = _best_header(body, rows[:start], aligned)
     doubtful = header is None and body.is_numbered_header(rows[start][1]) and len(rows) > start + 1
     if doubtful:
@@ -162,6 +158,19 @@ def find_layout(head: list[Row], aligned: bool) -> Layout:
     width = max(body.width, filled)
     names = (names + [""] * width)[:width]
     return Layout(header, names, filled, first_line, bool(plain), doubtful)
+
+
+def _first_fitting(body: _Body, rows: list[list[str]]) -> int:
+    start = next((place for place, cells in enumerate(rows) if body.fits(cells)), 0)
+    if any(map(body.could_name, rows[:start])):
+        return start
+    # Export details such as "Year,2024" can fit too, but then the names still follow.
+    for place in range(start, min(start + _MOST_EXPORT_DETAILS, len(rows) - 1)):
+        if body.could_name(rows[place]) and not body.resembles(rows[place]):
+            return place + 1
+        if not _is_word(rows[place][0]):
+            break
+    return start
 
 
 def _best_header(body: _Body, above: list[Row], aligned: bool) -> Row | None:
@@ -186,7 +195,7 @@ def _commented_header(body: _Body, above: list[Row]) -> Row | None:
     if not above or not is_comment(above[-1][1][0]):
         return None
     line, (first, *rest) = above[-1]
-    bare = first.lstrip(COMMENT_MARKS + " ")
+    bare = first.lstrip("# ")
     for cells in ([bare or first, *rest], rest if not bare else []):
         if body.filled <= len(cells) <= body.width and not any(map(is_number, cells)):
             return line, cells

@@ -13,6 +13,9 @@ POINT, COMMA = "point", "comma"
 CELL_BREAK = "\0"
 """Joins the cells of a chunk. One string per cell would take ten times the memory."""
 
+UNIT = r"[kcm]?m|[km]?g|m?[lL]|m?s|min|h|hrs?|yrs?|lbs?|in|ft|°[CF]?"
+
+_PLAIN = re.compile(r"-?\d+(\.\d+)?")
 _TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
 _MISSING = re.compile(
     r"|n\.?/?a\.?|<na>|nan|null|none|missing|\\n|缺失|[-–—?.]+|#(n/a|nv|[\w/]+[!?]|#+)", re.I
@@ -42,6 +45,8 @@ def is_number(cell: str) -> bool:
 
 def number(cell: str, decimal: str = POINT) -> float:
     """A cell's value, or NaN. `decimal` settles only what can be read two ways, like 1,234."""
+    if decimal == POINT and _PLAIN.fullmatch(cell):
+        return float(cell)
     text = unicodedata.normalize("NFKC", cell).strip().translate(_PLAIN_MINUS)
     swapped = text.translate(_SWAP_MARKS)
     expected, other = (text, swapped) if decimal == POINT else (swapped, text)

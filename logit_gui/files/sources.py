@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, chain, islice
 from typing import TYPE_CHECKING
 
 from logit_gui.core.messages import InputError, Message, Progress
@@ -19,11 +19,15 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 256 * 2**20
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BATCH_ROWS = 128
+"""Rows are handled in batches, so that ordinary ones cost no Python step of their own."""
 
-_BLOCK = 2**20
+_BLOCK = 2**18
+_MAX_CELLS = 20_000_000
 _SNIFFED_LINES = 100
 _SNIFFED_CHARACTERS = 20_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\W*', re.I)
+_OTHER_FORMAT = re.compile(r"\s*((\[\s*)?\{|\[\s*$|<\?xml|<!doctype|<html|%pdf)", re.I)
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -54,10 +58,17 @@ def _not_a_table() -> InputError:
     return InputError("This is neither a text table nor a workbook. Save it as CSV or xlsx.")
 
 
+def _too_many_cells() -> InputError:
+    return InputError(
+        "A sheet spans more than {limit:,} cells. Look for a stray cell far from the table.",
+        limit=_MAX_CELLS,
+    )
+
+
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise _not_a_table()
     return encoding
@@ -70,6 +81,8 @@ def text_source(data: bytes, encoding: str, progress: Progress) -> Source:
     filled = (line for line in islice(text, HEAD_ROWS) if line.strip())
     head = [line[:_SNIFFED_CHARACTERS] for line in filled]
     text.seek(0)
+    if head and _OTHER_FORMAT.match(head[0]):
+        raise _not_a_table()
     hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
     sample = _sample(head)
     delimiter = hint[1] if hint else _delimiter(sample)
@@ -79,11 +92,16 @@ def text_source(data: bytes, encoding: str, progress: Progress) -> Source:
         lines, delimiter = (_WIDE_GAP.sub("\t", line.strip()) for line in text), "\t"
     elif delimiter == " ":
         lines, aligned = (line.strip().replace("\t", " ") for line in text), True
+    guessed = Message(
+        "The text was read as {encoding}. If names look wrong, save the file as UTF-8.",
+        encoding=encoding,
+    )
     return Source(
         _split(lines, delimiter),
         lambda: text.buffer.tell() / len(data),
         aligned=aligned,
         points_are_decimal=delimiter == ",",
+        notes=() if encoding.lower().startswith(("ascii", "utf")) else (guessed,),
     )
 
 
@@ -95,7 +113,7 @@ def _check_text(text: io.TextIOWrapper, progress: Progress) -> None:
             progress(0.0)
             lines += block.count("\n")
             check_rows(lines - HEAD_ROWS)
-            if CELL_BREAK in block:
+            if CELL_BREAK in block or (len(block) == _BLOCK and "\n" not in block):
                 raise _not_a_table()
     except UnicodeError as error:
         raise _not_a_table() from error
@@ -116,26 +134,34 @@ def _delimiter(sample: list[str]) -> str:
 
 def _has_wide_gaps(sample: list[str], delimiter: str) -> bool:
     """Whether the lines are even only when runs of tabs or spaces part the cells."""
-    single = [line.split(delimiter if delimiter == "\t" else None) for line in sample]
-    wide = {len(_WIDE_GAP.split(line.strip())) for line in sample} - {1}
-    return (
-        len(wide) == 1
-        and len({len(cells) for cells in single} - {1}) > 1
-        and (2 * sum(_WIDE_GAP.search(line.strip()) is not None for line in sample) > len(sample))
-    )
+    single = {len(line.split("\t" if delimiter == "\t" else None)) for line in sample}
+    wide = [len(_WIDE_GAP.split(line.strip())) for line in sample]
+    # Titles are one cell, and do not count.
+    return len(single - {1}) > 1 and len(set(wide) - {1}) == 1 and 2 * wide.count(1) < len(wide)
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            "Line {line} starts a cell that never ends. Look for a stray quotation mark.", line=line
-        ) from error
+
+    def next_batch() -> list[Row]:
+        first = reader.line_num + 1
+        rows: list[list[str]] = []
+        try:
+            rows += islice(reader, BATCH_ROWS)
+        except csv.Error as error:
+            raise InputError(
+                "Line {line} starts a cell that never ends. Look for a stray quotation mark.",
+                line=first + sum(map(_height, rows)),
+            ) from error
+        if first + len(rows) == reader.line_num + 1:
+            return list(enumerate(rows, first))
+        return list(zip(accumulate(map(_height, rows), initial=first), rows, strict=False))
+
+    return chain.from_iterable(iter(next_batch, []))
+
+
+def _height(cells: list[str]) -> int:
+    return 1 + "".join(cells).count("\n")
 
 
 def workbook_source(data: bytes, progress: Progress) -> Source:
@@ -153,9 +179,13 @@ def workbook_source(data: bytes, progress: Progress) -> Source:
                 if about.visible == SheetVisibleEnum.Visible:
                     sheets.append(workbook.get_sheet_by_name(about.name, load_merged_cells=False))
     except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        if "Cell limit" in str(error):
+            raise _too_many_cells() from error
         raise InputError(
             "This workbook is damaged or has a password, or it is no workbook at all."
         ) from error
+    if any(sheet.height * sheet.width > _MAX_CELLS for sheet in sheets):
+        raise _too_many_cells()
     sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise InputError("The table is empty.")

@@ -1,7 +1,6 @@
 """The one table reader, for files and for pasted text. Nothing is interpreted yet."""
 
 from array import array
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -106,7 +105,8 @@ def _read(source: sources.Source, progress: Progress) -> Table:
         line for line, _ in head if line < layout.first_line and line != header_line
     )
     rows = chain((row for row in head if row[0] >= layout.first_line), source.rows)
-    while grid.take(islice(rows, grid.chunk_rows)):
+    while batch := list(islice(rows, sources.BATCH_ROWS)):
+        grid.take(batch)
         progress(_SHARE_FOR_READING * source.share_read())
     grid.finish()
     columns = grid.columns()
@@ -124,28 +124,25 @@ class _Grid:
     def __init__(self, layout: Layout, aligned: bool) -> None:
         self.layout, self.aligned = layout, aligned
         self.width = len(layout.names)
-        self.chunk_rows = max(2 * _FOOTER_ROWS, _CHUNK_CELLS // self.width)
         self.lines, self.misshapen, self.skipped = array("q"), array("q"), array("q")
         self.run_on: list[int] = []
         self.cells: list[str] = []
         self.chunks: list[list[str]] = [[] for _ in layout.names]
         self.header = layout.header[1] if layout.header and not layout.doubtful_header else [""]
+        self.suspect = {"", " ", "\t", self.header[0][:1], *COMMENT_MARKS}
 
-    def take(self, rows: Iterable[Row]) -> bool:
-        """Add some rows, and say whether there were any."""
-        width, cells, add_line = self.width, self.cells, self.lines.append
-        # One look at its first character clears nearly every row.
-        suspect = {"", " ", "\t", self.header[0][:1], *COMMENT_MARKS}
-        line = 0
-        for line, row in rows:
-            if (len(row) == width and row[0][:1] not in suspect) or self._mend(line, row):
-                cells += row
-                add_line(line)
+    def take(self, batch: list[Row]) -> None:
+        rows = [row for _, row in batch]
+        # One look at lengths and first characters clears nearly every batch.
+        if set(map(len, rows)) != {self.width} or self.suspect & {row[0][:1] for row in rows}:
+            batch = [(line, row) for line, row in batch if self._mend(line, row)]
+            rows = [row for _, row in batch]
+        self.lines.fromlist([line for line, _ in batch])
+        self.cells += chain.from_iterable(rows)
         sources.check_rows(len(self.lines) - _FOOTER_ROWS)
         # The last rows wait, since they may prove to be a footer.
-        if len(cells) > self.chunk_rows * width:
-            self._store(len(cells) - _FOOTER_ROWS * width)
-        return line > 0
+        if len(self.cells) > _CHUNK_CELLS + 2 * _FOOTER_ROWS * self.width:
+            self._store(len(self.cells) - _FOOTER_ROWS * self.width)
 
     def _mend(self, line: int, row: list[str]) -> bool:
         """Bring a row of data to the table's width, or say that it cannot be used."""
@@ -158,7 +155,8 @@ class _Grid:
         if too_long or (self.aligned and len(row) < self.width):
             (self.misshapen if any(map(is_number, row)) else self.skipped).append(line)
             return False
-        row[:] = row[: self.width] + [""] * (self.width - len(row))
+        if len(row) != self.width:
+            row[:] = row[: self.width] + [""] * (self.width - len(row))
         return True
 
     def _store(self, count: int) -> None:
