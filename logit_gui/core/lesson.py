@@ -139,11 +139,17 @@ class Document:
     scene: int | None = None
     """The scene that was last entered."""
 
+    @property
+    def current_scene(self) -> Scene | None:
+        return None if self.scene is None else self.scenes[self.scene]
+
     @classmethod
     def showing(cls, lesson: Lesson) -> "Document":
         return cls(Moment(lesson, view=View().fitted(lesson.run.stages[0].points)))
 
     @classmethod
-    def blank(cls, columns: int = 2) -> "Document":
+    def blank(cls, columns: int = 2, **changes: Any) -> "Document":
         """Drawn points are not scaled, so that blackboard arithmetic agrees."""
-        return cls.showing(Lesson.of(Points.empty(columns), Settings(scale=False)))
+        return cls.showing(
+            Lesson.of(Points.empty(columns), Settings(scale=False).changed(**changes))
+        )

@@ -21,6 +21,7 @@ _CHOICES = {
     "unit": ("steps", "epochs"),
     "rate_map": ("late", "heat"),
     "maths": ("step", "why"),
+    "metrics": ("scores", "coefficients"),
 }
 
 
@@ -50,6 +51,8 @@ class View:
     """The two weights that the landscape spans, counted from the bias."""
     landscape_zoom: int = 0
     maths: str = "step"
+    metrics: str = "scores"
+    score_held_out: bool = True
 
     def __post_init__(self) -> None:
         left, right, bottom, top = self.box

@@ -13,7 +13,7 @@ from logit_gui.core.settings import Settings
 from logit_gui.files import lesson_file
 from logit_gui.files.columns import Choice, Dataset, select
 from logit_gui.files.labels import as_classes
-from logit_gui.files.table import read_table
+from logit_gui.files.table import Table, read_table
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,11 @@ def open_file(
             )
         return Opened(overridden(lesson_file.load(path, progress), changes))
     table = read_table(path, lambda share: progress(share * 0.7))
-    dataset = select(table, choice, lambda share: progress(0.7 + share * 0.3))
+    return open_table(table, choice, changes, lambda share: progress(0.7 + share * 0.3))
+
+
+def open_table(table: Table, choice: Choice, changes: dict[str, Any], progress: Progress) -> Opened:
+    dataset = select(table, choice, progress)
     lesson = Lesson.of(dataset.points, Settings().changed(**changes), dataset.names)
     return Opened(Document.showing(lesson), dataset)
 

@@ -1,0 +1,41 @@
+"""The samples and lessons that come with the app."""
+
+from pathlib import Path
+
+from logit_gui.core.messages import Message
+from logit_gui.core.points import Names, Points
+from logit_gui.core.samples import SAMPLES, hours
+from logit_gui.files.columns import select
+from logit_gui.files.resources import resource
+from logit_gui.files.table import read_table
+
+SAMPLE_TITLES = {name: sample.title for name, sample in SAMPLES.items()} | {
+    "hours": Message("Hours of study"),
+    "penguins": Message("Penguins"),
+    "iris": Message("Iris"),
+}
+
+LESSON_TITLES = {
+    "score-to-probability": Message("From a score to a probability"),
+    "one-step-by-hand": Message("One step by hand, in both notations"),
+    "three-rates": Message("Too small, about right, too large"),
+    "road-to-chaos": Message("Past the critical rate: the road to chaos"),
+    "batch-sizes": Message("One point, a mini-batch or everything"),
+    "why-scale": Message("Why scale the features"),
+    "separable": Message("Separable data never converges"),
+    "overfitting": Message("Curves, overfitting and penalties"),
+}
+
+
+def load_sample(name: str, size: int, noise: float, seed: int) -> tuple[Points, Names, bool]:
+    """The points, their names, and whether to scale them. Real data ignores the other three."""
+    if name in SAMPLES:
+        return SAMPLES[name].draw(size, noise, seed), Names(), False
+    if name == "hours":
+        return *hours(), False
+    dataset = select(read_table(resource("samples", f"{name}.csv")))
+    return dataset.points, dataset.names, True
+
+
+def lesson_path(name: str) -> Path:
+    return resource("lessons", f"{name}.logit")

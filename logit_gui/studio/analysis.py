@@ -1,0 +1,99 @@
+"""Jobs that study a run without delaying it. Worker threads."""
+
+import numpy as np
+
+from logit_gui.core import logistic
+from logit_gui.core.diagnosis import Diagnosis, diagnose
+from logit_gui.core.fit import best_of
+from logit_gui.core.measure import losses
+from logit_gui.core.messages import Progress, unwatched
+from logit_gui.core.metrics import Metrics, metrics
+from logit_gui.core.optimum import survey
+from logit_gui.core.points import Floats
+from logit_gui.core.rule import penalty
+from logit_gui.core.run import Run, Stage
+from logit_gui.core.view import View
+from logit_gui.core.worked import WorkedStep, work_through
+from logit_gui.studio.frame import MANY_POINTS, Landscape, Scores, Shot, Survey
+from logit_gui.studio.worker import Reporter
+
+_ROC_POINTS = 1000
+_WORK_PER_CALL = 2_000_000
+LANDSCAPE_ASPECT = 2.6
+
+
+def survey_of(run: Run, stage: Stage, progress: Progress) -> Survey:
+    # A small survey is let finish, so that the optimum keeps up with a point that is dragged.
+    progress = progress if stage.size > MANY_POINTS else unwatched
+    terrain = survey(run.design(stage), stage.settings.l2, stage.settings.l1, progress)
+    return Survey(terrain, best_of(terrain, run))
+
+
+def diagnosis_of(shot: Shot, surveyed: Survey) -> Diagnosis:
+    assert shot.history is not None
+    return diagnose(shot.history, shot.step, surveyed.terrain)
+
+
+def worked_step_of(shot: Shot) -> WorkedStep | None:
+    assert shot.history is not None
+    return work_through(shot.history, shot.step)
+
+
+def scores_of(shot: Shot, threshold: float) -> Scores:
+    stage = shot.run.stage_at(shot.step)
+
+    def scored(held: bool) -> Metrics:
+        full = metrics(shot.run.design(stage, held), shot.trained, threshold)
+        rows = np.linspace(0, len(full.roc) - 1, min(len(full.roc), _ROC_POINTS)).astype(int)
+        return Metrics(full.confusion, full.auc, full.roc[rows])
+
+    return Scores(scored(False), scored(True) if stage.size < len(stage.points) else None)
+
+
+def gradient_of(shot: Shot) -> Floats:
+    """Of the objective over all training points."""
+    stage = shot.run.stage_at(shot.step)
+    design, settings, slopes = shot.run.design(stage), stage.settings, shot.trained[1:]
+    errors = logistic.residual(logistic.score(shot.trained, design.x), design.y) / max(
+        1, stage.size
+    )
+    pull = errors @ design.x + settings.l2 * slopes + settings.l1 * np.sign(slopes)
+    return np.concatenate([[errors.sum()], pull])
+
+
+def landscape_of(run: Run, stage: Stage, view: View, reporter: Reporter[Landscape]) -> Landscape:
+    """The objective over two weights, through the optimum or, failing that, through the start."""
+    design = run.design(stage)
+    found = survey_of(run, stage, reporter.progress).terrain.optimum
+    optimum = found.trained if found else None
+    anchor = run.start if optimum is None else optimum
+    usable = max(view.axes) <= run.terms and view.axes[0] != view.axes[1]
+    axes = view.axes if usable else (1, 2 if run.terms > 1 else 0)
+
+    # Both axes share one scale, so that a round valley looks round.
+    typical = np.concatenate([[1.0], np.sqrt(np.mean(design.x[:10_000] ** 2, axis=0))])
+    unit = 1 / (typical[list(axes)].min() or 1.0)
+    centre = np.zeros(2) if optimum is None else optimum[list(axes)]
+    half = 8 * unit if optimum is None else max(1.6 * np.abs(centre).max(), unit)
+    while (np.abs(run.start[list(axes)] - centre) > half * np.array([LANDSCAPE_ASPECT, 1])).any():
+        half *= 2
+    half *= 2.0 ** (-view.landscape_zoom / 2)
+    across, up = half * LANDSCAPE_ASPECT, half
+    box = (centre[0] - across, centre[0] + across, centre[1] - up, centre[1] + up)
+
+    def over_grid(rows: int) -> Landscape:
+        grid = np.tile(anchor, (rows, 2 * rows - 1, 1))
+        grid[..., axes[0]] = np.linspace(box[0], box[1], 2 * rows - 1)
+        grid[..., axes[1]] = np.linspace(box[2], box[3], rows)[:, None]
+        flat, at_once = grid.reshape(-1, len(anchor)), max(1, _WORK_PER_CALL // len(design))
+        parts = []
+        for first in range(0, len(flat), at_once):
+            if first:
+                reporter.progress(first / len(flat))
+            parts.append(losses(design, flat[first : first + at_once]))
+        objective = np.concatenate(parts).reshape(grid.shape[:2]) + penalty(grid, stage.settings)
+        return Landscape(axes, box, objective, anchor, optimum, run)
+
+    sizes = (9, 25) if stage.size > 20 * MANY_POINTS else (25, 81)
+    reporter.publish(over_grid(sizes[0]))
+    return over_grid(sizes[1])

@@ -1,0 +1,101 @@
+"""Losses at a history's checkpoints, worked out coarse first as time allows. Worker thread."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from logit_gui.core.history import History
+from logit_gui.core.measure import batch_losses, losses
+from logit_gui.core.points import Floats, Ints, Mask
+from logit_gui.core.rule import WEIGHTS
+from logit_gui.studio.frame import Curve
+
+_STRIDES = (81, 27, 9, 3, 1)  # Odd, so that thinning keeps both halves of a two-cycle.
+_POINTS_PER_STRIDE = 12_000
+_WORK_PER_CALL = 200_000
+_BEFORE_EDIT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A history, with a row for each checkpoint: a `Curve`'s values, then its loss and held-out
+    loss as they were just before an edit at that step."""
+
+    history: History
+    values: Floats
+    known: Mask
+
+    @classmethod
+    def of(cls, history: History, earlier: "Record | None" = None) -> "Record":
+        count = len(history.steps)
+        if earlier and earlier.history.run is history.run and len(earlier.known) == count:
+            return cls(history, earlier.values, earlier.known)
+        values, known = np.full((count, 5), np.nan), np.zeros(count, dtype=bool)
+        if earlier:
+            edit = earlier.history.run.agrees_until(history.run)
+            shared = min(count, len(earlier.known))
+            if edit is not None:
+                shared = min(shared, int(np.searchsorted(history.steps, edit)))
+            values[:shared], known[:shared] = earlier.values[:shared], earlier.known[:shared]
+        return cls(history, values, known)
+
+    def _edits(self) -> Mask:
+        steps = self.history.steps
+        edits = np.zeros(len(steps), dtype=bool)
+        starts = np.array(self.history.run.starts[1:], dtype=np.int64)
+        places = np.searchsorted(steps, starts).clip(max=len(steps) - 1)
+        edits[places[steps[places] == starts]] = True
+        return edits
+
+    def _wanted(self) -> Ints:
+        """The checkpoints still to do, most telling first. Many points get fewer of them."""
+        run = self.history.run
+        size = max(len(run.stages[0].points), len(run.stages[-1].points))
+        finest = min((s for s in _STRIDES if s * _POINTS_PER_STRIDE >= size), default=_STRIDES[1])
+        todo = np.flatnonzero(~self.known)
+        rank = sum((todo % stride > 0).astype(int) for stride in _STRIDES)
+        rank = np.where(self._edits()[todo], 0, rank)
+        order = np.argsort(rank, kind="stable")
+        return np.asarray(todo[order][rank[order] <= _STRIDES.index(min(finest, _STRIDES[1]))])
+
+    def filled(self, deadline: float) -> tuple["Record", bool]:
+        """With more losses known, and whether that is all of them."""
+        if self.known.all() or not len(todo := self._wanted()):
+            return self, True
+        values, known = self.values.copy(), self.known.copy()
+        run, steps = self.history.run, self.history.steps
+        at_once = max(1, _WORK_PER_CALL // max(1, len(run.stages[-1].points)))
+        while len(todo):
+            rows, todo = np.sort(todo[:at_once]), todo[at_once:]
+            stages = np.searchsorted(run.starts, steps[rows], side="right") - 1
+            for index in np.unique(stages):
+                self._measure(values, rows[stages == index], index)
+            known[rows] = True
+            if time.monotonic() > deadline:
+                break
+        return Record(self.history, values, known), not len(todo)
+
+    def _measure(self, values: Floats, rows: Ints, index: int) -> None:
+        run = self.history.run
+        stage, steps = run.stages[index], self.history.steps[rows]
+        weights = self.history.states[rows, WEIGHTS]
+        for held in (False, True)[: 1 + bool(stage.settings.holdout)]:
+            if index and steps[0] == stage.step:
+                before = run.design(run.stages[index - 1], held)
+                values[rows[0], _BEFORE_EDIT + held] = losses(before, weights[0])
+            values[rows, int(held)] = losses(run.design(stage, held), weights)
+        if stage.batch < stage.size:
+            values[rows, 2] = batch_losses(run, steps, weights)
+
+    def curve(self, until: int) -> Curve:
+        shown = self.known & (self.history.steps <= until)
+        steps, values = self.history.steps[shown], self.values[shown]
+        edits = np.flatnonzero(~np.isnan(values[:, _BEFORE_EDIT]))
+        if not len(edits):
+            return Curve(steps, values[:, :_BEFORE_EDIT])
+        before = np.column_stack([values[edits, _BEFORE_EDIT:], np.full(len(edits), np.nan)])
+        return Curve(
+            np.insert(steps, edits, steps[edits]),
+            np.insert(values[:, :_BEFORE_EDIT], edits, before, axis=0),
+        )

@@ -1,0 +1,118 @@
+"""What the user can do to a lesson, as functions from one moment or document to the next."""
+
+from dataclasses import replace
+from typing import Any
+
+from logit_gui.core.lesson import Document, Moment, Scene
+from logit_gui.core.points import Names, Points
+from logit_gui.core.settings import Settings
+
+
+def edit(
+    moment: Moment, points: Points | None = None, restart: bool = False, **changes: Any
+) -> Moment:
+    """Apply an edit from the current step, or from step 0 under the what-if switch."""
+    lesson, step, now = moment.lesson, moment.step, moment.stage.settings
+    if now.changed(**changes) == now and points in (None, moment.stage.points):
+        return moment
+    if changes.keys() == {"steps"}:
+        return _with_limit(moment, changes["steps"])
+    if now.changed(**changes).degree > now.degree:
+        changes = {"scale": True} | changes  # Raw powers would wreck the run.
+    redraw = moment.view.what_if or "start" in changes
+    restart = restart or lesson.must_restart(step, changes)
+    edited = lesson.edited(step, points, changes, from_start=redraw or restart)
+    if not edited.run.stage_at(step).size:
+        edited, step = edited.folded(step), 0
+    elif restart and not redraw:
+        step = 0
+    return replace(
+        moment, lesson=edited, step=step, reach=moment.reach if redraw and step else step
+    )
+
+
+def _with_limit(moment: Moment, steps: int) -> Moment:
+    """The step limit changes no step, so it leaves no mark and keeps the future."""
+    runs = tuple(
+        replace(
+            run,
+            stages=tuple(replace(s, settings=s.settings.changed(steps=steps)) for s in run.stages),
+        )
+        for run in moment.lesson.runs
+    )
+    return replace(moment, lesson=replace(moment.lesson, runs=runs))
+
+
+def restart(moment: Moment) -> Moment:
+    return replace(moment, lesson=moment.lesson.folded(moment.step), step=0, reach=0)
+
+
+def load_rate(moment: Moment, rate: float, step: int) -> Moment:
+    """The very run that the rate map shows for this rate."""
+    lesson = moment.lesson.edited(moment.step, None, {"rate": rate}, from_start=True)
+    return replace(moment, lesson=lesson, step=step, reach=max(step, moment.stage.settings.steps))
+
+
+def with_sample(moment: Moment, points: Points, names: Names, scale: bool) -> Moment:
+    """Other points under the same settings and race, from step 0."""
+    now = moment.stage.settings
+    changes: dict[str, Any] = {"start": Settings().start} if isinstance(now.start, tuple) else {}
+    if len(moment.lesson.runs) == 1:
+        changes["scale"] = scale or now.degree > 1
+    lesson = replace(
+        moment.lesson.edited(moment.step, points, changes, from_start=True), names=names
+    )
+    return Moment(lesson, view=moment.view.fitted(points))
+
+
+def race(moment: Moment, entrants: list[dict[str, Any]], focus: int = 0) -> Moment:
+    return Moment(moment.lesson.raced(moment.step, entrants, focus), view=moment.view)
+
+
+def keep_run(moment: Moment) -> Moment:
+    return replace(moment, lesson=moment.lesson.with_copy())
+
+
+def focus_on(moment: Moment, index: int) -> Moment:
+    lesson = moment.lesson
+    step, reach = lesson.steps_at(moment.step)[index], lesson.steps_at(moment.reach)[index]
+    return replace(moment, lesson=replace(lesson, focus=index), step=step, reach=max(step, reach))
+
+
+def remove_run(moment: Moment, index: int) -> Moment:
+    if len(moment.lesson.runs) == 1:
+        return moment
+    if index == moment.lesson.focus:
+        moment = focus_on(moment, index - 1 if index else 1)
+    return replace(moment, lesson=moment.lesson.without(index))
+
+
+def end_race(moment: Moment) -> Moment:
+    return replace(moment, lesson=replace(moment.lesson, runs=(moment.lesson.run,), focus=0))
+
+
+def add_scene(document: Document, title: str) -> Document:
+    """After the current scene, or at the end."""
+    scenes = document.scenes
+    index = len(scenes) if document.scene is None else document.scene + 1
+    added = (*scenes[:index], Scene(document.moment, title), *scenes[index:])
+    return replace(document, scenes=added, scene=index)
+
+
+def change_scene(document: Document, index: int, **changes: Any) -> Document:
+    scenes = list(document.scenes)
+    scenes[index] = replace(scenes[index], **changes)
+    return replace(document, scenes=tuple(scenes))
+
+
+def move_scene(document: Document, index: int, to: int) -> Document:
+    scenes = list(document.scenes)
+    to = min(max(to, 0), len(scenes) - 1)
+    scenes.insert(to, scenes.pop(index))
+    return replace(document, scenes=tuple(scenes), scene=to)
+
+
+def delete_scene(document: Document, index: int) -> Document:
+    return replace(
+        document, scenes=document.scenes[:index] + document.scenes[index + 1 :], scene=None
+    )

@@ -1,0 +1,199 @@
+"""All that one picture needs. Panels draw a frame and nothing else."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from logit_gui.core import logistic
+from logit_gui.core.features import expand
+from logit_gui.core.lesson import Moment
+from logit_gui.core.points import Floats, Ints, Mask, Points
+from logit_gui.core.run import Run, Stage
+from logit_gui.core.view import Box, View
+
+if TYPE_CHECKING:  # These load the compiler, which the window must not wait for.
+    from logit_gui.core.diagnosis import Diagnosis
+    from logit_gui.core.fit import Best
+    from logit_gui.core.history import History
+    from logit_gui.core.metrics import Metrics
+    from logit_gui.core.optimum import Terrain
+    from logit_gui.core.worked import WorkedStep
+
+MANY_POINTS = 2000
+"""Beyond this, points are drawn as a raster of them all, not as markers."""
+Z_REACH, Z_BINS = 8.0, 160
+"""The sigmoid panel's axis, and how finely many points are counted along it."""
+
+
+class Phase(IntEnum):
+    """The parts of one step, in slow motion."""
+
+    PICK = 0
+    SCORE = 1
+    ERROR = 2
+    GRADIENT = 3
+    UPDATE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Losses at rising steps. An edit's step appears twice: before it and after."""
+
+    steps: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    values: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    """Columns: all training points, the held-out points, the batch. NaN where there are none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """One run at the playhead."""
+
+    run: Run
+    step: int
+    trained: Floats
+    weights: Floats
+    """In the data's own units."""
+    history: History | None = None
+    curve: Curve = field(default_factory=Curve)
+    loss: float = np.nan
+    held_loss: float = np.nan
+    tally: Ints | None = None
+    """Training points by [label, predicted class, bin of z]."""
+    held_tally: Ints | None = None
+    batch: Points | None = None
+    """The points that the next step looks at, unless that is all or very many of them."""
+    trail: tuple[Floats, ...] = ()
+    """Earlier weights in the data's own units, oldest first."""
+
+    @classmethod
+    def at_start(cls, run: Run) -> Shot:
+        """What can be shown before the worker has answered."""
+        start = run.start
+        return cls(run, 0, start, run.scaling.to_data(start) if start.any() else start)
+
+    @property
+    def accuracy(self) -> float:
+        if self.tally is None or not self.tally.any():
+            return np.nan
+        return float(np.trace(self.tally.sum(axis=2)) / self.tally.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The optimum and the rate limits, for the points and penalties of one stage."""
+
+    terrain: Terrain
+    best: Best | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    training: Metrics
+    held_out: Metrics | None
+
+
+@dataclass(frozen=True, eq=False)
+class RateMap:
+    rates: Floats
+    steps: Ints
+    """`LATE_STEPS` consecutive steps at the end, and before them steps spaced logarithmically."""
+    loss: Floats
+    """By [step, rate]. NaN where it is not computed yet."""
+    floor: float
+    """The optimum's loss, or 0 if there is none."""
+    safe: float | None
+    critical: float | None
+    fastest: float | None
+    done: float
+
+
+LATE_STEPS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    axes: tuple[int, int]
+    box: Box
+    objective: Floats
+    """Over the box, with a row for each height."""
+    anchor: Floats
+    """The trained weights that the slice passes through."""
+    optimum: Floats | None
+    run: Run
+    """Whose scaling the weights are in."""
+
+
+@dataclass(frozen=True)
+class Hover:
+    point: int | None = None
+    step: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The moment is always the newest. Computed parts may lag it by a job, or be missing."""
+
+    moment: Moment
+    shots: tuple[Shot, ...]
+    playing: bool = False
+    phase: Phase | None = None
+    hover: Hover = field(default_factory=Hover)
+    survey: Survey | None = None
+    diagnosis: Diagnosis | None = None
+    scores: Scores | None = None
+    worked: WorkedStep | None = None
+    gradient: Floats | None = None
+    rate_map: RateMap | None = None
+    mapping: bool = False
+    landscape: Landscape | None = None
+    ghost: Floats | None = None
+    """The weights at the step that is hovered over."""
+
+    @property
+    def shot(self) -> Shot:
+        return self.shots[self.moment.lesson.focus]
+
+    @property
+    def view(self) -> View:
+        return self.moment.view
+
+    @cached_property
+    def stage(self) -> Stage:
+        return self.moment.stage
+
+    @property
+    def points(self) -> Points:
+        return self.stage.points
+
+    @property
+    def racing(self) -> bool:
+        return len(self.shots) > 1
+
+    @property
+    def many(self) -> bool:
+        return len(self.points) > MANY_POINTS
+
+    @property
+    def cut(self) -> float:
+        """The z from which class 1 is predicted."""
+        return logistic.logit(self.view.threshold)
+
+    def score(self, x: Floats, weights: Floats | None = None) -> Floats:
+        """z at rows of features, by default under the run in focus."""
+        weights = self.shot.weights if weights is None else weights
+        return logistic.score(weights, expand(x, self.shot.run.degree))
+
+    @cached_property
+    def z(self) -> Floats:
+        """Every point's z. Not for `many` points."""
+        return self.score(self.points.x)
+
+    @cached_property
+    def wrong(self) -> Mask:
+        """Misclassified points. A model that is all zeros has no opinion yet."""
+        return np.asarray(((self.z >= self.cut) != self.points.y) & self.shot.weights.any())

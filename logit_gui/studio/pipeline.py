@@ -1,0 +1,170 @@
+"""From a moment to a frame: hands out jobs and gathers what has come back. GUI thread.
+
+Jobs import their modules on the worker, so that the window never waits for the compiler.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from logit_gui.core.lesson import Lesson, Moment
+from logit_gui.core.points import Floats
+from logit_gui.core.rule import WEIGHTS
+from logit_gui.core.run import Run, Stage
+from logit_gui.studio.frame import Frame, Hover, Landscape, Phase, RateMap, Scores, Shot, Survey
+from logit_gui.studio.worker import Worker
+
+if TYPE_CHECKING:
+    from logit_gui.core.diagnosis import Diagnosis
+    from logit_gui.core.worked import WorkedStep
+    from logit_gui.studio.training import Snapshot
+
+_DIAGNOSIS_PAUSE = 0.25
+
+
+def jobs(module: str) -> Any:
+    return import_module(f"logit_gui.studio.{module}")
+
+
+class Pipeline:
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self.trainer: Worker[Snapshot] = Worker("trainer", wake)
+        self.surveyor: Worker[Survey] = Worker("survey", wake)
+        self.doctor: Worker[Diagnosis] = Worker("diagnosis", wake)
+        self.scorer: Worker[Scores] = Worker("metrics", wake)
+        self.tutor: Worker[WorkedStep | None] = Worker("maths", wake)
+        self.compass: Worker[Floats] = Worker("gradient", wake)
+        self.mapper: Worker[RateMap] = Worker("rate-map", wake)
+        self.painter: Worker[Landscape] = Worker("landscape", wake)
+        self.workers: list[Worker[Any]] = [
+            worker for worker in vars(self).values() if isinstance(worker, Worker)
+        ]
+        self._shape: object = None
+        self._asked: Moment | None = None
+        self._jobs_given = 0
+
+    def forget(self) -> None:
+        """Drop results that would mislead if they were shown with other data, however briefly."""
+        self._asked = None
+        for worker in self.workers:
+            worker.forget()
+
+    def follow(self, lesson: Lesson) -> None:
+        """Results lag by a job. That is harmless unless they no longer fit the model."""
+        shape = (lesson.run.terms, lesson.run.degree)
+        if shape != self._shape:
+            self._shape = shape
+            self.forget()
+
+    def train(self, moment: Moment) -> None:
+        """Ask for a snapshot, unless one is on its way or the last one is all that is needed."""
+        earlier = self.trainer.result
+        if self.trainer.busy or (earlier and earlier.complete and _same(earlier.moment, moment)):
+            return
+        if (
+            self._asked
+            and _same(self._asked, moment)
+            and self.trainer.result_key != self.trainer.key
+        ):
+            return  # That job failed, and would fail again.
+        self._asked = moment
+        self._jobs_given += 1
+        self.trainer.want(self._jobs_given, lambda _: jobs("training").develop(moment, earlier))
+
+    def has_reached(self, moment: Moment) -> bool:
+        """False while a far step is being replayed, or the first snapshot is on its way."""
+        snapshot = self.trainer.result
+        if snapshot is None:
+            return False
+        replaying = snapshot.moment.step == moment.step and snapshot.step < moment.step
+        return not replaying
+
+    def shots(self, lesson: Lesson) -> tuple[Shot, ...]:
+        """Each run's latest shot, found by colour in case runs have come or gone since."""
+        taken = self.trainer.result.shots if self.trainer.result else ()
+        by_colour = {shot.run.colour: shot for shot in taken}
+        return tuple(by_colour.get(run.colour) or Shot.at_start(run) for run in lesson.runs)
+
+    def study(self, moment: Moment, panels: frozenset[str], playing: bool) -> None:
+        """Start what the visible panels need, and stop what only hidden ones did."""
+        run, stage, view = moment.lesson.run, moment.stage, moment.view
+        shot = self.shots(moment.lesson)[moment.lesson.focus]
+        if not stage.size or shot.history is None:
+            for worker in self.workers[1:]:
+                worker.forget()
+            return
+        ground = _ground(run, stage)
+        self.surveyor.want(ground, lambda r: jobs("analysis").survey_of(run, stage, r.progress))
+
+        def when_rested(worker: Worker[Any], key: object, job: Any, pause: float = 0.0) -> None:
+            if not playing or worker.rested(pause):
+                worker.want(key, lambda _: job(jobs("analysis")))
+
+        place, surveyed = (shot.run, shot.step), self.surveyor.result
+        if surveyed and self.surveyor.result_key == _ground(shot.run, shot.run.stage_at(shot.step)):
+            when_rested(
+                self.doctor, place, lambda a: a.diagnosis_of(shot, surveyed), _DIAGNOSIS_PAUSE
+            )
+        if "metrics" in panels:
+            cut = view.threshold
+            when_rested(self.scorer, (place, cut), lambda a: a.scores_of(shot, cut))
+        if "maths" in panels:
+            when_rested(self.tutor, place, lambda a: a.worked_step_of(shot))
+        if "landscape" in panels:
+            when_rested(self.compass, place, lambda a: a.gradient_of(shot))
+            key = (ground, run.start.tobytes(), view.axes, view.landscape_zoom)
+            self.painter.want(key, lambda r: jobs("analysis").landscape_of(run, stage, view, r))
+        else:
+            self.painter.release()
+        if "rate-map" in panels:
+            folded = Run.of(stage.points, replace(stage.settings, rate=1.0))
+            self.mapper.want(folded, lambda r: jobs("rate_map").rate_map_of(folded, r))
+        else:
+            self.mapper.release()
+
+    def frame(self, moment: Moment, playing: bool, phase: Phase | None, hover: Hover) -> Frame:
+        shots = self.shots(moment.lesson)
+        history, ghost = shots[moment.lesson.focus].history, None
+        if hover.step is not None and history:
+            row = np.searchsorted(history.steps, hover.step, side="right") - 1
+            ghost = history.run.scaling.to_data(history.states[row, WEIGHTS])
+        if hover.point is not None and hover.point >= len(moment.stage.points):
+            hover = Hover()
+        return Frame(
+            moment,
+            shots,
+            playing,
+            phase,
+            hover,
+            self.surveyor.result,
+            self.doctor.result,
+            self.scorer.result,
+            self.tutor.result,
+            self.compass.result,
+            self.mapper.result,
+            self.mapper.busy,
+            self.painter.result,
+            ghost,
+        )
+
+
+def _same(a: Moment, b: Moment) -> bool:
+    """Whether two moments have the same snapshot."""
+    return a.lesson is b.lesson and (a.step, a.reach, a.view.threshold) == (
+        b.step,
+        b.reach,
+        b.view.threshold,
+    )
+
+
+def _ground(run: Run, stage: Stage) -> object:
+    """All that the optimum depends on."""
+    settings = stage.settings
+    scaled_by = run.stages[0].points if settings.scale else None
+    split = (settings.holdout, settings.seed if settings.holdout else 0)
+    return stage.points, scaled_by, settings.degree, split, settings.l2, settings.l1

@@ -1,0 +1,87 @@
+"""The rate map, coarse first, and the three rates of a classic race. Worker thread."""
+
+import numpy as np
+
+from logit_gui.core.measure import losses
+from logit_gui.core.points import Floats, Ints
+from logit_gui.core.rule import penalty
+from logit_gui.core.run import Run
+from logit_gui.core.sgd import LANES
+from logit_gui.core.sweep import telling_rates, train_lanes
+from logit_gui.studio.analysis import survey_of
+from logit_gui.studio.frame import LATE_STEPS, RateMap
+from logit_gui.studio.worker import Reporter
+
+_EARLY_STEPS = 56
+_WORK_PER_CALL = 2_000_000
+_RACE_STEPS = 300
+
+
+def _stops(steps: int) -> Ints:
+    last = max(steps, LATE_STEPS + 1)
+    early = np.unique(np.geomspace(1, last - LATE_STEPS, _EARLY_STEPS).round().astype(np.int64))
+    return np.concatenate([early, np.arange(last - LATE_STEPS + 1, last + 1)])
+
+
+def _fastest(rates: Floats, gaps: Floats) -> float:
+    """The rate that is closest to the optimum over the run: least mean log excess."""
+    return float(rates[np.argmin(np.log(np.maximum(gaps, 1e-9)).mean(axis=0))])
+
+
+def rate_map_of(run: Run, reporter: Reporter[RateMap]) -> RateMap:
+    """For a run without edits. Each pass fills in rates halfway between those already done."""
+    stage = run.stages[0]
+    design, terrain = run.design(stage), survey_of(run, stage, reporter.progress).terrain
+    rates, stops = telling_rates(terrain, stage.settings), _stops(stage.settings.steps)
+    loss, gaps = np.full((2, len(stops), len(rates)), np.nan)
+    floor, least = (terrain.optimum.loss, terrain.optimum.objective) if terrain.optimum else (0, 0)
+    passes = len(rates) // LANES
+    at_once = max(1, _WORK_PER_CALL // (LANES * stage.size))
+
+    def picture(done: float) -> RateMap:
+        whole = ~np.isnan(loss[-1])
+        early = gaps[: 1 - LATE_STEPS, whole]
+        fastest = _fastest(rates[whole], early) if whole.any() and terrain.optimum else None
+        return RateMap(
+            rates, stops, loss.copy(), floor, *terrain.rates(stage.settings), fastest, done
+        )
+
+    for number, offset in enumerate(sorted(range(passes), key=lambda k: f"{k:08b}"[::-1])):
+        columns = slice(offset, None, passes)
+
+        def reached(
+            step: int, weights: Floats, columns: slice = columns, number: int = number
+        ) -> None:
+            todo = np.flatnonzero(np.isnan(loss[: len(weights), columns][:, 0]))
+            for rows in np.array_split(todo, max(1, -(-len(todo) // at_once))):
+                loss[rows, columns] = losses(design, weights[rows])
+                gaps[rows, columns] = (
+                    loss[rows, columns] + penalty(weights[rows], stage.settings) - least
+                )
+                measured = np.mean(~np.isnan(loss[:, columns][:, 0]))
+                reporter.publish(picture((number + (step / stops[-1] + measured) / 2) / passes))
+
+        train_lanes(run, rates[columns], stops, reached)
+    return picture(1.0)
+
+
+def three_rates(run: Run, reporter: Reporter[tuple[float, ...]]) -> tuple[float, ...]:
+    """Too small, about right and too large for these points and settings, as round numbers."""
+    stage = run.stages[0]
+    design, terrain = run.design(stage), survey_of(run, stage, reporter.progress).terrain
+    safe, critical = terrain.rates(stage.settings)
+    tried = telling_rates(terrain, stage.settings)
+    tried = tried[:: len(tried) // LANES]
+    if safe and stage.settings.optimizer in ("sgd", "momentum"):
+        # Separable data rewards any huge rate, which is not the lesson to draw.
+        tried = tried[tried <= max(critical or safe, tried[0])]
+    stops = np.linspace(_RACE_STEPS / 4, _RACE_STEPS, 16).astype(np.int64)
+    weights = train_lanes(run, tried, stops, lambda step, _: reporter.progress(step / _RACE_STEPS))
+    gaps = losses(design, weights) + penalty(weights, stage.settings)
+    gaps -= terrain.optimum.objective if terrain.optimum else 0
+    right = _fastest(tried, gaps.mean(axis=0, keepdims=True))
+    steady = stage.batch == stage.size and critical
+    large = max(3 * (critical or 0), 4 * right) if steady else 30 * right
+    return tuple(
+        float(f"{np.clip(rate, 1e-30, 1e12):.1g}") for rate in (right / 40, right * 0.9, large)
+    )

@@ -1,0 +1,291 @@
+"""One window's live state: the document, the playhead and undo. GUI thread."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from logit_gui.core.lesson import Document, Moment
+from logit_gui.core.messages import InputError
+from logit_gui.core.points import Points
+from logit_gui.core.rule import has_diverged
+from logit_gui.core.settings import MAX_STEP
+from logit_gui.core.view import SLOW_MOTION
+from logit_gui.studio import edits
+from logit_gui.studio.frame import MANY_POINTS, Frame, Hover, Phase
+from logit_gui.studio.pace import Pace
+from logit_gui.studio.pipeline import Pipeline
+from logit_gui.studio.undo import Entry, Undo
+
+_PATIENCE = 0.012
+"""How long a tick waits for the answer to an edit or a seek, so that it shows in that frame."""
+
+
+class Studio:
+    """Commands change the document and call `wake`. `tick` then turns it into a frame."""
+
+    def __init__(self, document: Document, wake: Callable[[], None] = lambda: None) -> None:
+        self.document = self.saved = document
+        self.source: Path | None = None
+        self.history = Undo()
+        self.pipeline = Pipeline(wake)
+        self.playing = False
+        self.panels: frozenset[str] | None = None
+        """The panels to compute for, if not those of the view."""
+        self._wake = wake
+        self._pace = Pace()
+        self._phase = Phase.PICK
+        self._hover = Hover()
+        self._stop_at: int | None = None
+        self._past_convergence = False
+        self._gesture: object = None
+        self._played: Moment | None = None
+        self._changed = True
+        self.pipeline.follow(document.moment.lesson)
+
+    @property
+    def moment(self) -> Moment:
+        return self.document.moment
+
+    @property
+    def modified(self) -> bool:
+        """Whether there is work that no file holds. Playing and looking around are not work."""
+        now, saved = self.document, self.saved
+        lessons = [saved.moment.lesson, *(scene.moment.lesson for scene in saved.scenes)]
+        unchanged = any(now.moment.lesson.runs == lesson.runs for lesson in lessons)
+        return not unchanged or now.scenes is not saved.scenes
+
+    def _show(self, document: Document) -> None:
+        self.document, self._changed = document, True
+        self.pipeline.follow(document.moment.lesson)
+        self._wake()
+
+    def _move(self, moment: Moment) -> None:
+        self._show(replace(self.document, moment=moment))
+
+    # Changes that can be undone
+
+    def commit(self, change: Document | Moment, new_data: bool = False) -> None:
+        """`new_data` means other points altogether, which bring their own view."""
+        if change is self.moment:
+            return
+        self.history.remember(Entry(self.document, self.source, new_data), self._gesture)
+        self._played, self._past_convergence = None, False
+        if new_data:
+            self.pause()
+            self.pipeline.forget()
+            self._hover, self._phase = Hover(), Phase.PICK
+        self._show(replace(self.document, moment=change) if isinstance(change, Moment) else change)
+        self.playing &= self.moment.stage.size > 0
+
+    def edit(self, points: Points | None = None, **changes: Any) -> None:
+        # No edit brings weights back from beyond 1e100, so it starts the run again.
+        lost = has_diverged(
+            self.pipeline.shots(self.moment.lesson)[self.moment.lesson.focus].trained
+        )
+        self.commit(edits.edit(self.moment, points, lost, **changes))
+
+    def begin_gesture(self) -> None:
+        """Until `end_gesture`, changes make one undo entry."""
+        self._gesture = object()
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def open(self, document: Document, source: Path | None) -> None:
+        self.commit(document, new_data=True)
+        self.mark_saved(document, source)
+
+    def mark_saved(self, document: Document, source: Path | None) -> None:
+        self.saved, self.source = document, source
+        self._show(self.document)
+
+    def undo(self, backwards: bool = True) -> None:
+        entry = self.history.move(Entry(self.document, self.source), backwards)
+        self.pause()
+        if entry.with_view:
+            self.pipeline.forget()
+        self.source = entry.source
+        self._show(entry.document)
+
+    def redo(self) -> None:
+        self.undo(backwards=False)
+
+    def enter_scene(self, index: int) -> None:
+        """The scene itself is immutable, so playing around in it cannot spoil it."""
+        if 0 <= index < len(self.document.scenes):
+            scene = self.document.scenes[index]
+            self.commit(replace(self.document, moment=scene.moment, scene=index), new_data=True)
+            self.play_scene()
+
+    def play_scene(self) -> None:
+        scene = self.document.current_scene
+        if scene and (scene.play_to or 0) > self.moment.step and self.moment.stage.size:
+            self.play(until=scene.play_to)
+
+    def turn_scene(self, by: int) -> None:
+        current = self.document.scene
+        self.enter_scene(0 if current is None else current + by)
+
+    # Looking
+
+    def look(self, **changes: Any) -> None:
+        view = replace(self.moment.view, **changes)
+        if view != self.moment.view:
+            self._move(replace(self.moment, view=view))
+
+    def focus_on(self, index: int) -> None:
+        self._played = None
+        self._move(edits.focus_on(self.moment, index))
+
+    def hover(self, point: int | None = None, step: int | None = None) -> None:
+        if Hover(point, step) != self._hover:
+            self._hover = Hover(point, step)
+            self._show(self.document)
+
+    def toggle_mapping(self) -> None:
+        """Cancel the rate map, or start a cancelled one again."""
+        mapper = self.pipeline.mapper
+        (mapper.cancel if mapper.busy else mapper.forget)()
+        self._show(self.document)
+
+    # The playhead
+
+    def require_points(self) -> None:
+        if not len(self.moment.stage.points):
+            raise InputError("Place some points first: click on the canvas, or pick a sample.")
+        self.moment.stage.require_points()
+
+    def play(self, until: int | None = None) -> None:
+        self.require_points()
+        diagnosis = self.pipeline.doctor.result
+        self._past_convergence = bool(diagnosis and diagnosis.status == "converged")
+        self.playing, self._stop_at = True, until
+        self._pace.reset()
+        if self.moment.view.speed == SLOW_MOTION:
+            self._pace.due(time.monotonic(), SLOW_MOTION, 0)
+        self._show(self.document)
+
+    def pause(self) -> None:
+        self.playing, self._played = False, None
+        self._show(self.document)
+
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self._phase = Phase.PICK
+        if self.moment.stage.size or step < self.moment.step:
+            self._move(self.moment.at(min(max(step, 0), MAX_STEP)))
+
+    def step(self, by: int) -> None:
+        """One step on or back. In slow motion, one phase."""
+        if self.moment.view.speed != SLOW_MOTION:
+            return self.seek(self.moment.step + by)
+        step, phase = divmod(max(0, self.moment.step * len(Phase) + self._phase + by), len(Phase))
+        self.seek(step)
+        self._phase = Phase(phase)
+        return None
+
+    def finish_epoch(self) -> None:
+        self.seek(self.moment.lesson.run.next_epoch(self.moment.step))
+
+    def stop_replaying(self) -> None:
+        """Give up on a far step, and stay where the replay has got to."""
+        step = self.pipeline.shots(self.moment.lesson)[self.moment.lesson.focus].step
+        self._move(replace(self.moment, step=min(step, self.moment.step), reach=step))
+
+    # From state to picture
+
+    @property
+    def busy(self) -> bool:
+        return self.playing or self._changed or any(worker.busy for worker in self.pipeline.workers)
+
+    def tick(self, now: float) -> Frame | None:
+        """Collect finished jobs and hand out the next. Returns a frame if anything is new."""
+        pipeline, trainer = self.pipeline, self.pipeline.trainer
+        asked, self._changed = self._changed, False
+        try:
+            news = self._collect()
+            if not trainer.busy:
+                pipeline.train(self._next_moment(now))
+                if asked and trainer.result and len(self.moment.stage.points) <= 50 * MANY_POINTS:
+                    news |= self._collect(_PATIENCE)
+                    if not self.playing:
+                        pipeline.train(self.moment)
+        except Exception:
+            self.playing = False
+            raise
+        slow = self.moment.view.speed == SLOW_MOTION
+        panels = (self.panels or self.moment.view.panels) | ({"maths"} if slow else set())
+        pipeline.study(self.moment, panels, self.playing)
+        news, self._changed = news or asked or self._changed, False
+        return self.frame() if news else None
+
+    def frame(self) -> Frame:
+        slow = self.moment.view.speed == SLOW_MOTION and self.moment.stage.size
+        return self.pipeline.frame(
+            self.moment, self.playing, self._phase if slow else None, self._hover
+        )
+
+    def settle(self) -> Frame:
+        """Wait until nothing is left to compute. For a paused studio."""
+        self.tick(time.monotonic())
+        while self.busy:
+            next(worker for worker in self.pipeline.workers if worker.busy).wait()
+            self.tick(time.monotonic())
+        return self.frame()
+
+    def close(self) -> None:
+        deadline = time.monotonic() + 2
+        for worker in self.pipeline.workers:
+            worker.cancel()
+        for worker in self.pipeline.workers:
+            worker.close(max(0.0, deadline - time.monotonic()))
+
+    def _next_moment(self, now: float) -> Moment:
+        moment = self.moment
+        # Each step of a drag keeps its own copy of the points, which many points cannot afford.
+        held = self._gesture is not None and len(moment.stage.points) > MANY_POINTS
+        if not self.playing or held or not self.pipeline.has_reached(moment):
+            return moment
+        due = self._pace.due(now, moment.view.speed, moment.step - moment.stage.step)
+        if due and moment.view.speed == SLOW_MOTION:
+            due, phase = divmod(self._phase + 1, len(Phase))
+            self._phase, self._changed = Phase(phase), True
+        if not due:
+            return moment
+        step = min(moment.step + due, self._limit())
+        self._played = replace(moment, step=step)
+        return self._played
+
+    def _limit(self) -> int:
+        """Playing on from the step limit goes as far again."""
+        span = max(1, self.moment.stage.settings.steps)
+        return self._stop_at or min((self.moment.step // span + 1) * span, MAX_STEP)
+
+    def _collect(self, patience: float = 0.0) -> bool:
+        trainer, doctor = self.pipeline.trainer, self.pipeline.doctor
+        trained = trainer.collect(patience)
+        studied = [worker.collect() for worker in self.pipeline.workers[1:]]
+        snapshot, moment = trainer.result, self.moment
+        if trained and snapshot and snapshot.moment.lesson is moment.lesson:
+            if snapshot.moment is self._played:
+                self.playing = snapshot.step < self._limit()
+                moment = moment.at(snapshot.step)
+            if (end := snapshot.diverged_at) is not None and end <= moment.step:
+                self.playing, moment = False, replace(moment, step=end, reach=end)
+            self.document = replace(self.document, moment=moment)
+        if self.playing and doctor.result and doctor.result.status == "converged":
+            current = (
+                doctor.result_key[0] is moment.lesson.run and doctor.result_key[1] <= moment.step
+            )  # type: ignore[index]
+            if (
+                current
+                and len(moment.lesson.runs) == 1
+                and not (self._past_convergence or self._stop_at)
+            ):
+                self.pause()
+        return trained or any(studied)

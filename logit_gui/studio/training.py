@@ -1,0 +1,151 @@
+"""The trainer's one job: bring every run to a step, within a time limit. Worker thread."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logit_gui.core import logistic
+from logit_gui.core.history import History, kept_steps
+from logit_gui.core.lesson import Lesson, Moment
+from logit_gui.core.measure import loss_and_tally, losses
+from logit_gui.core.order import batch_at
+from logit_gui.core.points import Floats, Points
+from logit_gui.core.rule import WEIGHTS
+from logit_gui.core.run import Run
+from logit_gui.studio.curves import Record
+from logit_gui.studio.frame import MANY_POINTS, Z_BINS, Z_REACH, Shot
+
+_TRAINING_TIME, _CURVE_TIME = 0.006, 0.004
+_FIRST_WORK = 60_000
+_TRAIL = np.unique((1.5 ** np.arange(86)).astype(np.int64)) - 1
+_TRAIL_LENGTH = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    moment: Moment
+    """What was asked for. The shots fall short of its step if time ran out."""
+    records: tuple[Record, ...]
+    shots: tuple[Shot, ...]
+    complete: bool
+
+    @property
+    def step(self) -> int:
+        return self.shots[self.moment.lesson.focus].step
+
+    @property
+    def diverged_at(self) -> int | None:
+        """The step by which every run has diverged."""
+        lesson = self.moment.lesson
+        ends = [record.history.diverged_at for record in self.records]
+        if any(end is None or end > shot.step for end, shot in zip(ends, self.shots, strict=True)):
+            return None
+        return ends[0] if len(lesson.runs) == 1 else self.step
+
+
+def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
+    lesson = moment.lesson
+    deadline = time.monotonic() + _TRAINING_TIME
+    sources = [_closest(run, earlier.records if earlier else ()) for run in lesson.runs]
+    histories = [
+        source.history.following(run) if source else History.of(run)
+        for run, source in zip(lesson.runs, sources, strict=True)
+    ]
+    step, histories = _advance(lesson, histories, moment.step, deadline)
+    complete, here = step == moment.step, histories
+    if complete and moment.reach > step:
+        histories, complete = _recall_future(lesson, histories, moment.reach, deadline)
+
+    deadline = time.monotonic() + _CURVE_TIME
+    records, shots = [], []
+    places = zip(lesson.steps_at(step), lesson.steps_at(max(moment.reach, step)), strict=True)
+    for index, (own, reach) in enumerate(places):
+        history = replace(histories[index], tip=here[index].tip) if complete else histories[index]
+        record, filled = Record.of(history, sources[index]).filled(deadline)
+        complete &= filled
+        records.append(record)
+        shot = _shoot(here[index], own, moment, in_focus=index == lesson.focus)
+        shots.append(replace(shot, curve=record.curve(reach)))
+    return Snapshot(moment, tuple(records), tuple(shots), complete)
+
+
+def _closest(run: Run, records: tuple[Record, ...]) -> Record | None:
+    """The record of which most still holds for this run."""
+
+    def worth(record: Record) -> tuple[bool, float]:
+        history = record.history
+        edit = None if history.run is run else history.run.agrees_until(run)
+        return edit is None, min(history.steps[-1], np.inf if edit is None else edit)
+
+    return max(records, key=worth, default=None)
+
+
+def _advance(
+    lesson: Lesson, histories: list[History], target: int, deadline: float
+) -> tuple[int, list[History]]:
+    """Move all runs towards a step in lockstep, so that they can be shown wherever time ends."""
+    lead = lesson.run
+    step = target
+    for history, own in zip(histories, lesson.steps_at(target), strict=True):
+        known = history.nearest(own)[0]
+        if known < own:
+            step = min(step, lead.step_having_seen(history.run.cursor_at(known).seen))
+    work = _FIRST_WORK // len(histories)
+    while True:
+        began = time.monotonic()
+        if step < target:
+            ahead = lead.step_having_seen(lead.cursor_at(step).seen + work)
+            step = min(target, max(step + 1, ahead))
+        pairs = zip(histories, lesson.steps_at(step), strict=True)
+        histories = [history.toward(own) for history, own in pairs]
+        now = time.monotonic()
+        if step == target or now + (now - began) / 4 > deadline:
+            return step, histories
+        work = int(work * min(4, (deadline - now) / max(now - began, 1e-6))) + 1
+
+
+def _recall_future(
+    lesson: Lesson, histories: list[History], reach: int, deadline: float
+) -> tuple[list[History], bool]:
+    """Work out again what was played beyond the playhead, as after an undo or on opening."""
+    pairs = list(zip(histories, lesson.steps_at(reach), strict=True))
+    if all(h.diverged_at or not len(kept_steps(int(h.steps[-1]), own)) for h, own in pairs):
+        return histories, True
+    step, histories = _advance(lesson, histories, reach, deadline)
+    return histories, step == reach
+
+
+def _shoot(history: History, step: int, moment: Moment, in_focus: bool) -> Shot:
+    run = history.run
+    stage, trained = run.stage_at(step), history.state_at(step)[WEIGHTS]
+    shot = Shot(run, step, trained, run.scaling.to_data(trained), history)
+    if not in_focus:
+        return replace(shot, loss=float(losses(run.design(stage), trained)))
+    cut = logistic.logit(moment.view.threshold)
+    loss, tally = loss_and_tally(run.design(stage), trained, cut, Z_REACH, Z_BINS)
+    if stage.settings.holdout:
+        held_loss, held_tally = loss_and_tally(
+            run.design(stage, True), trained, cut, Z_REACH, Z_BINS
+        )
+        shot = replace(shot, held_loss=held_loss, held_tally=held_tally)
+    return replace(
+        shot, loss=loss, tally=tally, batch=_batch(run, step), trail=_trail(history, step)
+    )
+
+
+def _batch(run: Run, step: int) -> Points | None:
+    stage = run.stage_at(step)
+    if not stage.size or stage.batch > MANY_POINTS // 10 or stage.batch == stage.size > 1:
+        return None
+    rows = batch_at(stage, run.cursor_at(step))
+    if stage.settings.holdout:
+        rows = np.flatnonzero(~stage.held_out)[rows]
+    return Points(stage.points.x[rows], stage.points.y[rows], stage.points.ids[rows])
+
+
+def _trail(history: History, step: int) -> tuple[Floats, ...]:
+    """Boundaries from a fixed ladder of steps since the last edit: they fade, but never move."""
+    ladder = history.run.stage_at(step).step + _TRAIL
+    rows = np.searchsorted(history.steps, ladder[ladder < step][-_TRAIL_LENGTH:], side="right") - 1
+    return tuple(history.run.scaling.to_data(history.states[np.unique(rows), WEIGHTS]))

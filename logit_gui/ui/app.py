@@ -1,0 +1,175 @@
+"""Running a window: the application, and the guards that keep it alive in front of a class."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import TracebackType
+from typing import Any, cast
+
+from PySide6.QtCore import (
+    QCoreApplication,
+    QEvent,
+    QEventLoop,
+    QObject,
+    QSocketNotifier,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from logit_gui.core.lesson import Document
+from logit_gui.core.messages import InputError
+from logit_gui.files.columns import Choice
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.window import Window
+
+
+@dataclass(frozen=True)
+class Launch:
+    file: Path | None = None
+    choice: Choice = field(default_factory=Choice)
+    changes: dict[str, Any] = field(default_factory=dict)
+    play: bool = False
+    speed: str | float | None = None
+    present: bool = False
+    language: str | None = None
+    theme: str | None = None
+
+
+def application() -> QApplication:
+    if existing := QApplication.instance():
+        return cast(QApplication, existing)
+    app = QApplication(["logit-gui", "-style", "fusion"])
+    app.setApplicationName("logit-gui")
+    return app
+
+
+def run(launch: Launch) -> None:
+    """The command line's window. It does not return."""
+    application()
+    blank = Document.blank() if launch.file else Document.blank(**launch.changes)
+    window = Window(blank, launch.theme, launch.language)
+    studio = window.desk.studio
+
+    def begin() -> None:
+        if launch.speed:
+            studio.look(speed=launch.speed)
+        if launch.play:
+            with window.desk.guard():
+                studio.play()
+
+    if launch.file:
+        window.documents.opened.connect(begin, Qt.ConnectionType.SingleShotConnection)
+        window.documents.open(launch.file, launch.choice, launch.changes)
+    else:
+        begin()
+    window.offer_unsaved_work()
+    window.show()
+    window.present(launch.present)
+    _serve(window)
+    # All is saved. A worker may still be inside the compiler, where an orderly exit can crash.
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
+
+
+def show_document(document: Document) -> None:
+    """The Python API's window. The interpreter is left as it was found."""
+    application()
+    window = Window(document)
+    window.show()
+    _serve(window)
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    del window
+    gc.collect()
+
+
+def _serve(window: Window) -> None:
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    with guarded(window), _quitting_on_signals(window.quit_regardless):
+        loop.exec()
+
+
+class _Alarm(QObject):
+    """Carries an exception from any thread to the GUI thread."""
+
+    rang = Signal(object)
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._last = ""
+        self.rang.connect(self._report, Qt.ConnectionType.QueuedConnection)
+
+    def hook(
+        self, _kind: type[BaseException], error: BaseException, _trace: TracebackType | None
+    ) -> None:
+        self.rang.emit(error)
+
+    def _report(self, error: BaseException) -> None:
+        window = self._window
+        if isinstance(error, InputError):
+            window.say(tr(error.message))
+            return
+        details = "".join(traceback.format_exception(error))
+        if details == self._last and window.board.notice.isVisible():
+            return  # A fault in drawing comes again with every repaint.
+        self._last = details
+        print(details, file=sys.stderr)
+        window.desk.studio.pause()
+        text = tr("Something went wrong, but your points are safe. {error}", error=repr(error))
+        window.say(text, {tr("Copy details"): lambda: QGuiApplication.clipboard().setText(details)})
+
+
+@contextmanager
+def guarded(window: Window) -> Iterator[None]:
+    """Turn exceptions into notices, and keep the workers from harming or starving the window."""
+
+    def collect() -> None:
+        young, middle, old = gc.get_count()
+        if young > 2000:
+            gc.collect(0 if middle < 10 else 1 if old < 50 or window.desk.studio.busy else 2)
+
+    with ExitStack() as restore:
+        restore.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = _Alarm(window).hook
+        # The collector crashes if it frees Qt objects on a worker, so only the GUI thread runs it.
+        restore.callback(gc.enable if gc.isenabled() else gc.disable)
+        gc.disable()
+        window.desk.ticked.connect(collect)
+        # Painting calls back into Python many times, and waits for the GIL each time.
+        restore.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0002)
+        yield
+
+
+@contextmanager
+def _quitting_on_signals(quit_cleanly: Callable[[], None]) -> Iterator[None]:
+    """Python handles signals only while it runs, so a socket wakes the idle event loop."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = socket.socketpair()
+    with reader, writer, ExitStack() as restore:
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(1)[0] in _QUITTING and quit_cleanly())
+        restore.callback(notifier.setEnabled, False)
+        restore.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
+        for number in _QUITTING:
+            restore.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+        yield
+
+
+_QUITTING = (signal.SIGINT, signal.SIGTERM)

@@ -1,0 +1,91 @@
+"""Keeps unsaved work on disk, so that neither quitting nor a crash loses it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from logit_gui.core.lesson import Document
+from logit_gui.files.recovery import Entry, Recovery
+from logit_gui.studio.worker import Worker
+from logit_gui.ui import preferences
+from logit_gui.ui.desk import Desk
+
+_DELAY_MS = 1000
+
+
+def _lock(path: Path) -> QLockFile:
+    lock = QLockFile(str(path))
+    lock.setStaleLockTime(0)  # Only its owner's death frees it, however long the lecture.
+    return lock
+
+
+class Autosave(QObject):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk, self._studio = desk, desk.studio
+        self._worker: Worker[None] = Worker("autosave", desk.wake)
+        self._kept: object = None
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self._save_in_background)
+        self._begin()
+        desk.ticked.connect(self._watch)
+
+    def _begin(self) -> None:
+        self._recovery = Recovery(preferences.home() / "unsaved")
+        self._lock = _lock(self._recovery.lock_path)
+        self._lock.tryLock(0)
+        self._kept = None
+
+    def _work(self) -> Document | None:
+        """The document, if it holds anything that no file does."""
+        document = self._studio.document
+        something = document.scenes or any(
+            len(stage.points) for stage in document.moment.lesson.run.stages
+        )
+        return document if self._studio.modified and something else None
+
+    def _content(self) -> object:
+        work = self._work()
+        return work and (work.moment.lesson, work.scenes, self._studio.source)
+
+    def _watch(self) -> None:
+        with self._desk.guard():
+            self._worker.collect()
+        if not self._timer.isActive() and self._content() != self._kept:
+            self._timer.start()
+
+    def _save_in_background(self) -> None:
+        if not self._worker.rested(0):
+            self._timer.start()
+            return
+        recovery, work, source = self._recovery, self._work(), self._studio.source
+        self._kept = self._content()
+        self._worker.want(
+            object(), lambda _: recovery.save(work, source) if work else recovery.discard()
+        )
+
+    def save_now(self) -> None:
+        """Raises `InputError` if the work cannot be kept."""
+        self._worker.wait()
+        self._worker.cancel()
+        if work := self._work():
+            self._recovery.save(work, self._studio.source)
+        else:
+            self._recovery.discard()
+        self._kept = self._content()
+
+    def shelve(self) -> None:
+        """Set the present work aside, before another document takes its place."""
+        if self._work():
+            self.save_now()
+            self._lock.unlock()
+            self._begin()
+
+    def abandoned(self) -> list[Entry]:
+        """Work whose window is gone, newest first."""
+        return [entry for entry in self._recovery.others() if _lock(entry.lock_path).tryLock(0)]
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._worker.close(1.0)
+        self._lock.unlock()

@@ -1,0 +1,328 @@
+"""Drawing in pixels. The window and every export go through here, so they look alike.
+
+Text is drawn as it is and never parsed as markup. Pens are never cosmetic, so they keep their
+proportions in SVG and PDF.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from typing import Literal
+
+import contourpy
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from logit_gui.core.points import Floats
+from logit_gui.ui.scales import Scale
+from logit_gui.ui.theme import Look, tint
+
+Colour = str | QColor
+Shape = Literal["triangle", "circle", "cross"]
+CLASS_SHAPES: tuple[Shape, Shape] = ("triangle", "circle")
+Pixels = NDArray[np.uint32]
+
+_fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+_segments = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+
+
+def gradient(stops: Sequence[Colour], size: int = 256) -> Pixels:
+    """Opaque pixels that run evenly through the stops."""
+    channels = np.array([QColor(stop).getRgb() for stop in stops], dtype=float).T[:3]
+    places = np.linspace(0, len(stops) - 1, size)
+    red, green, blue = (
+        np.interp(places, range(len(stops)), c).round().astype(np.uint32) for c in channels
+    )
+    return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue)
+
+
+def blend(base: Colour, colour: Colour, share: float) -> QColor:
+    return QColor(int(gradient((base, colour), 101)[round(share * 100)]))
+
+
+@cache
+def _outline(shape: Shape, size: float) -> QPainterPath:
+    path, r = QPainterPath(), size / 2
+    if shape == "circle":
+        path.addEllipse(QPointF(), r, r)
+    elif shape == "triangle":
+        corners = ((0, -1.32), (1.2, 0.8), (-1.2, 0.8))
+        path.addPolygon(QPolygonF([QPointF(x * r, y * r) for x, y in corners]))
+        path.closeSubpath()
+    else:
+        for side in (-r, r):
+            path.moveTo(-r, side)
+            path.lineTo(r, -side)
+    return path
+
+
+def _pen(colour: Colour, width: float) -> QPen:
+    return QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+
+
+def _paint_marker(
+    painter: QPainter, shape: Shape, size: float, fill: int, rim: int, width: float
+) -> None:
+    painter.setPen(_pen(QColor.fromRgba(rim), width))
+    painter.setBrush(QColor.fromRgba(fill))
+    painter.drawPath(_outline(shape, size))
+
+
+@lru_cache(maxsize=256)
+def _sprite(
+    shape: Shape, size: float, fill: int, rim: int, width: float, density: float
+) -> QPixmap:
+    side = 2 * math.ceil((0.7 * size + width) * density)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(density, density)
+        _paint_marker(painter, shape, size, fill, rim, width)
+    return pixmap
+
+
+class Canvas:
+    """Positions are pixels; `x` and `y` convert. Sizes are multiplied by the look's scale."""
+
+    def __init__(
+        self, painter: QPainter, look: Look, area: QRectF, across: Scale, up: Scale
+    ) -> None:
+        self.painter, self.look, self.theme, self.u = painter, look, look.theme, look.scale
+        self.area, self.across, self.up = area, across, up
+        self.left, self.right, self.top, self.bottom = (
+            area.left(),
+            area.right(),
+            area.top(),
+            area.bottom(),
+        )
+        self.vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def x(self, values: ArrayLike) -> Floats:
+        return self.across.pixels(values, self.left, self.right - self.left)
+
+    def y(self, values: ArrayLike) -> Floats:
+        return self.up.pixels(values, self.bottom, self.top - self.bottom)
+
+    def at(self, x: float, y: float) -> tuple[float, float]:
+        return float(self.x(x)), float(self.y(y))
+
+    @contextmanager
+    def clipped(self, margin: float = 0.0) -> Iterator[None]:
+        self.painter.save()
+        margin *= self.u
+        self.painter.setClipRect(
+            self.area.adjusted(-margin, -margin, margin, margin), Qt.ClipOperation.IntersectClip
+        )
+        try:
+            yield
+        finally:
+            self.painter.restore()
+
+    def _stroke(self, colour: Colour, width: float, dashed: bool = False) -> None:
+        pen = _pen(colour, width * self.u)
+        if dashed:
+            pen.setDashPattern([5 / width, 5 / width + 1])
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def line(
+        self, xs: ArrayLike, ys: ArrayLike, colour: Colour, width: float = 1, dashed: bool = False
+    ) -> None:
+        """A smooth or short line. Use `zigzag` for a noisy one."""
+        self._stroke(colour, width, dashed)
+        self.painter.drawPolyline(_polygon(xs, ys))
+
+    def zigzag(self, xs: Floats, ys: Floats, colour: Colour, width: float = 1) -> None:
+        """Segment by segment: joining a wide noisy line costs Qt a hundred times more."""
+        self.segments(xs[:-1], ys[:-1], xs[1:], ys[1:], colour, width)
+
+    def segments(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        colour: Colour,
+        width: float = 1,
+    ) -> None:
+        count = np.broadcast(x0, y0, x1, y1).size
+        if not count:
+            return
+        _segments.resize(count)
+        for column, values in zip(_segments.ndarray().T, (x0, y0, x1, y1), strict=True):
+            column[:] = values
+        self._stroke(colour, width)
+        pen = self.painter.pen()
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap if count > 1 else Qt.PenCapStyle.RoundCap)
+        self.painter.setPen(pen)
+        self.painter.drawLines(*_segments.drawargs())
+
+    def level(self, y: float, colour: Colour, width: float = 1, dashed: bool = False) -> None:
+        self.line((self.left, self.right), (y, y), colour, width, dashed)
+
+    def upright(self, x: float, colour: Colour, width: float = 1, dashed: bool = False) -> None:
+        self.line((x, x), (self.top, self.bottom), colour, width, dashed)
+
+    def fill(self, xs: ArrayLike, ys: ArrayLike, colour: Colour) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon(_polygon(xs, ys))
+
+    def box(
+        self, rect: QRectF, colour: Colour, rim: Colour | None = None, radius: float = 5
+    ) -> None:
+        self.painter.setPen(_pen(rim, self.u) if rim else Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawRoundedRect(rect, radius * self.u, radius * self.u)
+
+    def arrow(
+        self, x: float, y: float, dx: float, dy: float, colour: Colour, width: float = 2.2
+    ) -> None:
+        length = math.hypot(dx, dy)
+        if length < 1:
+            return
+        head = min(length, (5 + 3 * width) * self.u) / length
+        neck_x, neck_y, side = x + dx * (1 - head), y + dy * (1 - head), head * 0.45
+        self.line((x, neck_x), (y, neck_y), colour, width)
+        self.fill(
+            (x + dx, neck_x - dy * side, neck_x + dy * side),
+            (y + dy, neck_y + dx * side, neck_y - dx * side),
+            colour,
+        )
+
+    def contours(self, grid: Floats, levels: ArrayLike, rect: QRectF) -> list[Floats]:
+        """Lines of (x, y) pixels, for a grid that spans `rect` with its first row at the bottom."""
+        xs = np.linspace(rect.left(), rect.right(), grid.shape[1])
+        ys = np.linspace(rect.bottom(), rect.top(), grid.shape[0])
+        tracer = contourpy.contour_generator(xs, ys, grid, line_type="Separate")
+        return [np.asarray(line) for level in np.atleast_1d(levels) for line in tracer.lines(level)]
+
+    def markers(
+        self,
+        xs: ArrayLike,
+        ys: ArrayLike,
+        shape: Shape,
+        size: float,
+        fill: Colour | None,
+        rim: Colour | None = None,
+        width: float = 1.2,
+    ) -> None:
+        count = np.broadcast(xs, ys).size
+        if not count:
+            return
+        colours = (QColor(c).rgba() if c else 0 for c in (fill, rim))
+        style = (shape, round(size * self.u, 1), next(colours), next(colours), width * self.u)
+        if self.vector:
+            for x, y in np.broadcast(xs, ys):
+                self.painter.translate(x, y)
+                _paint_marker(self.painter, *style)
+                self.painter.translate(-x, -y)
+            return
+        density = self.painter.deviceTransform().m11()
+        sprite = _sprite(*style, density)
+        _fragments.resize(count)
+        rows = _fragments.ndarray()
+        rows[:, 0], rows[:, 1] = xs, ys
+        rows[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / density, 1 / density, 0, 1
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        self.painter.drawPixmapFragments(*_fragments.drawargs(), sprite)
+
+    def image(self, pixels: Pixels, rect: QRectF, smooth: bool, opaque: bool = True) -> None:
+        """The first row goes at the top. Translucent pixels are premultiplied."""
+        layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+        pixels = np.ascontiguousarray(pixels)
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
+        if self.vector:  # Viewers disagree on how to stretch an image, so do it here.
+            mode = (
+                Qt.TransformationMode.SmoothTransformation
+                if smooth
+                else Qt.TransformationMode.FastTransformation
+            )
+            image = image.scaled((rect.size() * 2).toSize(), mode=mode)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawImage(rect, image)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def width_of(self, text: str, size: float = 13, bold: bool = False) -> float:
+        return QFontMetricsF(self.look.font(size, bold)).horizontalAdvance(text)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: Colour | None = None,
+        size: float = 13,
+        anchor: float = 0.0,
+        bold: bool = False,
+        room: float = math.inf,
+        backed: bool = False,
+    ) -> float:
+        """One line, centred on y, and cut short if it exceeds `room`. Returns its width.
+
+        `anchor` says which part of it lies at x: 0 is its left end and 1 its right.
+        """
+        font = self.look.font(size, bold)
+        metrics = QFontMetricsF(font)
+        if (width := metrics.horizontalAdvance(text)) > room:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+            width = metrics.horizontalAdvance(text)
+        x -= anchor * width
+        if backed:
+            half, pad = size * 0.75 * self.u, size * 0.4 * self.u
+            self.box(
+                QRectF(x - pad, y - half, width + 2 * pad, 2 * half), tint(self.theme.paper, 0.88)
+            )
+        self.painter.setFont(font)
+        self.painter.setPen(QColor(colour or self.theme.ink))
+        self.painter.drawText(QPointF(x, y + metrics.capHeight() / 2), text)
+        return width
+
+    def paragraph(
+        self, rect: QRectF, text: str, colour: Colour | None = None, size: float = 14
+    ) -> None:
+        """Wrapped and centred."""
+        self.painter.setFont(self.look.font(size))
+        self.painter.setPen(QColor(colour or self.theme.muted))
+        self.painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+    def hint(self, text: str) -> None:
+        """What a panel says when it has nothing to draw."""
+        self.paragraph(self.area.adjusted(20, 0, -20, 0), text)
+
+    def tip(self, x: float, y: float, lines: Sequence[str]) -> None:
+        """A readout beside a position, kept inside the plot."""
+        u = self.u
+        width = min(max(map(self.width_of, lines)) + 16 * u, self.area.width())
+        height = (18 * len(lines) + 8) * u
+        left = x + 16 * u if x + 16 * u + width < self.right else x - 16 * u - width
+        top = y - 12 * u - height if y - 12 * u - height > self.top else y + 14 * u
+        left, top = max(left, self.left), min(top, self.bottom - height)
+        self.box(QRectF(left, top, width, height), tint(self.theme.paper, 0.95), self.theme.outline)
+        for row, line in enumerate(lines):
+            self.text(left + 8 * u, top + (13 + 18 * row) * u, line, room=width - 15 * u)
+
+
+def _polygon(xs: ArrayLike, ys: ArrayLike) -> QPolygonF:
+    polygon: QPolygonF = pg.functions.create_qpolygonf(np.broadcast(xs, ys).size)
+    corners = pg.functions.ndarray_from_qpolygonf(polygon)
+    corners[:, 0], corners[:, 1] = xs, ys
+    return polygon

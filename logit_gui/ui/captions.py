@@ -1,0 +1,130 @@
+"""The writing on the data panel: the key, the live equation and the weights."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from logit_gui.studio.frame import Frame
+from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.theme import tint
+from logit_gui.ui.words import NOTATIONS, class_name, fixed, symbols
+
+
+def class_key(canvas: Canvas, frame: Frame) -> None:
+    theme, u, names = canvas.theme, canvas.u, frame.moment.lesson.names
+    x, y = canvas.left + 6 * u, canvas.top - 14 * u
+
+    def say(text: str) -> float:
+        room = min(canvas.area.width() / 3, canvas.right - x)
+        return x + canvas.text(x + 12 * u, y, text, theme.muted, room=room) + 34 * u
+
+    def fits(text: str) -> bool:
+        return x + canvas.width_of(text) < canvas.right
+
+    for label in (1, 0):
+        canvas.markers(x, y, CLASS_SHAPES[label], 10, theme.classes[label])
+        x = say(class_name(names, label))
+    if frame.stage.settings.holdout and not frame.many and fits(tr("held out")):
+        canvas.markers(x, y, "circle", 9, theme.paper, theme.classes[1], 1.8)
+        x = say(tr("held out"))
+    if (
+        frame.moment.reach
+        and frame.view.optimum
+        and frame.survey
+        and frame.survey.best
+        and fits(tr("optimum"))
+    ):
+        canvas.line((x - 10 * u, x + 8 * u), (y, y), theme.good, 1.8, dashed=True)
+        x = say(tr("optimum"))
+    if (
+        frame.shot.weights.any()
+        and len(frame.points)
+        and not frame.many
+        and fits(tr("misclassified"))
+    ):
+        canvas.markers(x, y, "circle", 14, theme.paper, theme.ink, 1.6)
+        canvas.markers(x, y, "circle", 8, theme.muted)
+        x = say(tr("misclassified"))
+
+
+def invitation(canvas: Canvas, frame: Frame) -> None:
+    area, u = canvas.area, canvas.u
+    middle = area.top() + area.height() * 0.36
+    canvas.text(
+        area.center().x(),
+        middle,
+        tr("Click to place points"),
+        size=24,
+        anchor=0.5,
+        bold=True,
+        room=area.width(),
+    )
+    how = (
+        tr("Left click for one class, right click for the other. Then press Space.")
+        if frame.points.columns == 2
+        else tr("Click high for class 1 and low for class 0. Then press Space.")
+    )
+    canvas.paragraph(
+        QRectF(area.left() + 20, middle + 16 * u, area.width() - 40, 46 * u), how, size=15
+    )
+
+
+def equation(canvas: Canvas, frame: Frame) -> None:
+    """In the data's own units and, where scaling is on, as trained."""
+    shot, u = frame.shot, canvas.u
+    notation, terms = NOTATIONS[frame.view.notation], symbols(frame.points.columns, shot.run.degree)
+    x, y, room = canvas.left + 14 * u, canvas.bottom - 20 * u, canvas.area.width() - 28 * u
+    if len(terms) > 2 and frame.view.weight_bars:
+        _weight_bars(canvas, frame, [notation.bias, *terms])
+        return
+    if frame.stage.settings.scale:
+        scaled = notation.equation(
+            shot.trained, [f"{t}′" if len(terms) <= 2 else f"({t})′" for t in terms]
+        )
+        canvas.text(
+            x,
+            y + 4 * u,
+            tr("scaled: {equation}", equation=scaled),
+            canvas.theme.muted,
+            room=room,
+            backed=True,
+        )
+        y -= 19 * u
+    text = notation.equation(shot.weights, terms)
+    size = 17 if canvas.width_of(text, 17) < room else 14
+    canvas.text(x, y, text, size=size, room=room, backed=True)
+
+
+def _weight_bars(canvas: Canvas, frame: Frame, names: list[str]) -> None:
+    """A bar for each term, as trained: scaled weights can be compared, and raw ones cannot."""
+    theme, u, weights = canvas.theme, canvas.u, frame.shot.trained
+    few = len(names) <= 10
+    slot = min((58 if few else 24) * u, (canvas.area.width() - 24 * u) / len(names))
+    few &= slot >= 44 * u
+    height, largest = (84 if few else 100) * u, float(np.abs(weights).max())
+    card = QRectF(
+        canvas.left + 6 * u, canvas.bottom - height - 6 * u, slot * len(names) + 12 * u, height
+    )
+    canvas.box(card, tint(theme.paper, 0.88), theme.edge)
+    title = (
+        tr("scaled weights, largest {value}", value=fixed(largest, 2))
+        if frame.stage.settings.scale
+        else tr("weights, largest {value}", value=fixed(largest, 2))
+    )
+    canvas.text(
+        card.left() + 8 * u, card.top() + 11 * u, title, theme.muted, 12, room=card.width() - 12 * u
+    )
+    xs, zero = card.left() + 6 * u + slot * (np.arange(len(names)) + 0.5), card.top() + 38 * u
+    canvas.line((card.left() + 6 * u, card.right() - 6 * u), (zero, zero), theme.outline, 1 / u)
+    for x, weight in zip(xs, weights / max(largest, 1.0), strict=True):
+        bar = QRectF(x - slot * 0.3, zero, slot * 0.6, -17 * u * weight).normalized()
+        canvas.painter.fillRect(bar, theme.classes[int(weight > 0)])
+    for x, name, weight in zip(xs, names, weights, strict=True):
+        colour = theme.ink if weight else theme.muted
+        if few:
+            canvas.text(x, zero + 25 * u, name, colour, 12, 0.5)
+            canvas.text(x, zero + 38 * u, fixed(weight, 2), theme.muted, 11, 0.5, room=slot)
+        else:
+            canvas.painter.rotate(-90)
+            canvas.text(-zero - 19 * u, x, name, colour, 11, 1.0)
+            canvas.painter.rotate(90)

@@ -1,0 +1,220 @@
+"""Opening, pasting, saving and writing out."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from logit_gui.core.lesson import Document
+from logit_gui.core.messages import InputError, Progress
+from logit_gui.files import csv_out, lesson_file
+from logit_gui.files.bundled import lesson_path
+from logit_gui.files.columns import Choice, label_columns, numeric_columns
+from logit_gui.files.opening import Opened, is_lesson, open_file, open_table
+from logit_gui.files.recovery import Entry
+from logit_gui.files.script import as_python
+from logit_gui.files.table import Table, read_pasted, read_table
+from logit_gui.ui import dialogs, preferences
+from logit_gui.ui.autosave import Autosave
+from logit_gui.ui.desk import Desk
+from logit_gui.ui.i18n import tr, translated
+from logit_gui.ui.tasks import Tasks
+
+
+class Documents(QObject):
+    said = Signal(str, bool)
+    """Something to tell the user, and whether it must stay until it is dismissed."""
+    opened = Signal()
+
+    def __init__(self, desk: Desk, tasks: Tasks, window: QWidget) -> None:
+        super().__init__(window)
+        self._desk, self._studio, self._tasks, self._window = desk, desk.studio, tasks, window
+        self.autosave = Autosave(desk)
+        self.table: tuple[Table, Choice] | None = None
+        """The table last read and how, kept so that other columns can be chosen."""
+
+    # In
+
+    def _take(self, document: Document, source: Path | None) -> None:
+        self.autosave.shelve()
+        self._studio.open(document, source)
+        self.opened.emit()
+
+    def new(self, columns: int) -> None:
+        self._take(Document.blank(columns), None)
+
+    def ask_open(self) -> None:
+        kinds = tr("Lessons and tables") + " (*.logit *.csv *.tsv *.txt *.data *.dat *.xlsx)"
+        dialogs.ask_path(self._window, tr("Open"), f"{kinds};;{tr('All files')} (*)", self.open)
+
+    def open(
+        self, path: Path, choice: Choice | None = None, changes: dict[str, Any] | None = None
+    ) -> None:
+        choice, changes, title = choice or Choice(), changes or {}, tr("Opening…")
+
+        def done(opened: Opened) -> None:
+            self._take(opened.document, path)
+            preferences.note_recent(path)
+
+        if is_lesson(path):
+            self._tasks.run(title, lambda r: open_file(path, choice, changes, r.progress), done)
+        else:
+            self._import(lambda progress: read_table(path, progress), choice, changes, path)
+
+    def open_built_in(self, name: str) -> None:
+        document = lesson_file.load(lesson_path(name))
+        scenes = (
+            replace(s, title=translated(s.title), caption=translated(s.caption))
+            for s in document.scenes
+        )
+        self._take(replace(document, scenes=tuple(scenes)), None)
+        self._studio.play_scene()
+
+    def paste(self, text: str | None = None) -> None:
+        pasted = QGuiApplication.clipboard().text() if text is None else text
+        if not pasted.strip():
+            raise InputError("The clipboard holds no table. Copy cells from a spreadsheet first.")
+        self._import(lambda progress: read_pasted(pasted, progress), Choice(), {}, None)
+
+    def _import(
+        self,
+        read: Callable[[Progress], Table],
+        choice: Choice,
+        changes: dict[str, Any],
+        path: Path | None,
+    ) -> None:
+        def job(progress: Progress) -> tuple[Table, Opened | InputError]:
+            table = read(lambda share: progress(0.8 * share))
+            try:
+                return table, open_table(table, choice, changes, lambda s: progress(0.8 + 0.2 * s))
+            except InputError as error:
+                if not (numeric_columns(table) and label_columns(table)):
+                    raise
+                return table, error
+
+        def done(result: tuple[Table, Opened | InputError]) -> None:
+            table, opened = result
+            if isinstance(opened, Opened):
+                self._take_table(table, opened, path)
+            else:
+                self._ask_columns(
+                    table,
+                    choice,
+                    lambda chosen: self._import(lambda _: table, chosen, changes, path),
+                )
+
+        self._tasks.run(tr("Opening…"), lambda reporter: job(reporter.progress), done)
+
+    def _take_table(self, table: Table, opened: Opened, path: Path | None) -> None:
+        """A table replaces the points. Scenes stay, so that one lesson can show several tables."""
+        assert opened.dataset is not None
+        studio, moment = self._studio, opened.document.moment
+        view = studio.moment.view.fitted(moment.stage.points)
+        studio.commit(
+            replace(studio.document, moment=replace(moment, view=view), scene=None), new_data=True
+        )
+        self.table = table, opened.dataset.choice
+        if path:
+            preferences.note_recent(path)
+        if not studio.document.scenes:
+            studio.mark_saved(studio.document if path else studio.saved, None)
+        if opened.dataset.notes:
+            self.said.emit("\n".join(map(tr, opened.dataset.notes)), True)
+        self.opened.emit()
+
+    def _ask_columns(self, table: Table, choice: Choice, then: Callable[[Choice], None]) -> None:
+        from logit_gui.ui.import_dialog import ImportDialog
+
+        dialog = ImportDialog(self._desk, table, choice, self._window)
+        dialog.accepted.connect(lambda: then(dialog.choice()))
+        dialog.open()
+
+    def choose_columns(self) -> None:
+        if self.table:
+            table, choice = self.table
+            kept = asdict(self._studio.moment.stage.settings) | {"start": "zero"}
+            self._ask_columns(
+                table, choice, lambda chosen: self._import(lambda _: table, chosen, kept, None)
+            )
+
+    def restore(self, entry: Entry) -> None:
+        def done(document: Document) -> None:
+            self._take(document, entry.source)
+            self._studio.mark_saved(Document.blank(), entry.source)
+            self.autosave.save_now()
+            entry.remove()
+
+        self._tasks.run(tr("Opening…"), lambda reporter: entry.load(reporter.progress), done)
+
+    # Out
+
+    def _ask_name(self, title: str, kind: str, suffix: str, then: Callable[[Path], object]) -> None:
+        dialogs.ask_path(self._window, title, f"{kind} (*{suffix})", then, self.suggested(suffix))
+
+    def suggested(self, suffix: str) -> Path:
+        recent = preferences.recent_files()
+        folder = recent[0].parent if recent else Path.home()
+        return (self._studio.source or folder / tr("lesson")).with_suffix(suffix)
+
+    def save(self) -> None:
+        if self._studio.source:
+            self.save_to(self._studio.source)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        self._ask_name(tr("Save the lesson"), tr("Lessons"), lesson_file.SUFFIX, self.save_to)
+
+    def save_to(self, path: Path) -> None:
+        if not is_lesson(path):
+            raise InputError("A lesson's file name must end in .logit.")
+        document, source = self._studio.document, self._studio.source
+
+        def done(_: None) -> None:
+            preferences.note_recent(path)
+            if self._studio.source == source:  # Unless another lesson was opened meanwhile.
+                self._studio.mark_saved(document, path)
+
+        self._tasks.run(
+            tr("Saving…"),
+            lambda r: lesson_file.save(document, path, r.progress),
+            done,
+            essential=True,
+        )
+
+    def _write_table(self, title: str, write: Callable[[Path, Progress], None]) -> None:
+        def start(path: Path) -> None:
+            written = tr("Wrote {name}.", name=path.name)
+            self._tasks.run(
+                tr("Saving…"),
+                lambda r: write(path, r.progress),
+                lambda _: self.said.emit(written, False),
+            )
+
+        self._ask_name(title, "CSV", ".csv", start)
+
+    def export_points(self) -> None:
+        points, names = self._studio.moment.stage.points, self._studio.moment.lesson.names
+        self._write_table(
+            tr("Export the points"), lambda path, p: csv_out.write_points(points, names, path, p)
+        )
+
+    def export_history(self) -> None:
+        lesson, step = self._studio.moment.lesson, self._studio.moment.step
+        known = [shot.history for shot in self._studio.frame().shots if shot.history]
+        self._write_table(
+            tr("Export the history"),
+            lambda path, p: csv_out.write_history(lesson, step, path, p, known),
+        )
+
+    def copy_as_python(self) -> None:
+        def done(script: str) -> None:
+            QGuiApplication.clipboard().setText(script)
+            self.said.emit(tr("Copied a script that prints the weights at this step."), False)
+
+        moment = self._studio.moment
+        self._tasks.run(tr("Checking the script…"), lambda _: as_python(moment), done)

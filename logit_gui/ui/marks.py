@@ -1,0 +1,109 @@
+"""Marks that mean the same in every panel."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF
+
+from logit_gui.core import logistic
+from logit_gui.core.points import Floats, Ints
+from logit_gui.studio.frame import Frame, Shot
+from logit_gui.ui.canvas import CLASS_SHAPES, Canvas, Colour
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.theme import Theme, tint
+from logit_gui.ui.words import NOTATIONS, fixed, number
+
+_REACH = 11
+
+
+def run_colour(theme: Theme, shot: Shot) -> str:
+    return theme.runs[shot.run.colour]
+
+
+def focus_last(frame: Frame) -> list[Shot]:
+    """The order to draw runs in."""
+    return sorted(frame.shots, key=lambda shot: shot is frame.shot)
+
+
+def marker_size(count: int) -> float:
+    return 12 if count <= 120 else 9 if count <= 500 else 6
+
+
+def draw_points(canvas: Canvas, frame: Frame, xs: Floats, ys: Floats, size: float) -> None:
+    """Classes differ in shape and colour. Held-out points are hollow, and mistakes are outlined."""
+    theme, held, wrong = canvas.theme, frame.stage.held_out, frame.wrong
+    for label, (shape, colour) in enumerate(zip(CLASS_SHAPES, theme.classes, strict=True)):
+        mine = frame.points.y == label
+        for chosen, grown, fill, rim, width in (
+            (mine & wrong, 5, theme.paper, theme.ink, 1.6),
+            (mine & ~held, 0, colour, theme.paper, 1.0),
+            (mine & held, -1.5, theme.paper, colour, 1.8),
+        ):
+            canvas.markers(
+                xs[chosen], ys[chosen], shape, size + grown * size / 12, fill, rim, width
+            )
+
+
+def ring(canvas: Canvas, xs: ArrayLike, ys: ArrayLike, size: float, colour: Colour) -> None:
+    canvas.markers(xs, ys, "circle", size + 14, tint(canvas.theme.accent, 0.14), colour, 2.2)
+
+
+def stems(canvas: Canvas, frame: Frame, xs: Floats, z: Floats) -> None:
+    """From each label to its probability. The length of a stem is p − y."""
+    ends, labels = canvas.y(logistic.sigmoid(z)), frame.points.y
+    opacity, width = (0.6, 1.5) if len(xs) <= 120 else (0.35, 1 / canvas.u)
+    for label, colour in enumerate(canvas.theme.classes):
+        start = canvas.y(label)
+        mine = (labels == label) & (np.abs(ends - start) > 2)
+        canvas.segments(xs[mine], start, xs[mine], ends[mine], tint(colour, opacity), width)
+
+
+def nearest(xs: Floats, ys: Floats, position: QPointF, scale: float) -> int | None:
+    """The marker under the pointer."""
+    if not len(xs):
+        return None
+    distances = np.hypot(xs - position.x(), ys - position.y())
+    index = int(np.argmin(distances))
+    return index if distances[index] <= _REACH * scale else None
+
+
+def point_readout(frame: Frame, index: int) -> list[str]:
+    x, y = frame.points.x[index], int(frame.points.y[index])
+    z = float(frame.score(x[None])[0])
+    probability = NOTATIONS[frame.view.notation].probability
+    place = f"({', '.join(number(value, 4) for value in x)})   y = {y}"
+    return [
+        f"{place}   {tr('held out')}" if frame.stage.held_out[index] else place,
+        f"z = {fixed(z)}   {probability} = {fixed(float(logistic.sigmoid(z)))}",
+        tr("loss {value}", value=fixed(float(logistic.point_loss(z, y)))),
+    ]
+
+
+def line_key(canvas: Canvas, y: float, entries: Sequence[tuple[str, Colour, str]]) -> None:
+    """A row that names lines, each by (text, colour, "solid", "dashed" or "dots")."""
+    u, x = canvas.u, canvas.left
+    wanted = sum(canvas.width_of(text, 12) + 34 * u for text, _, _ in entries)
+    fits = wanted <= canvas.right + 18 * u - x
+    x = x if fits else 8 * u
+    room = (
+        np.inf
+        if wanted <= canvas.right + 18 * u - x
+        else (canvas.right - x) / len(entries) - 30 * u
+    )
+    for text, colour, style in entries:
+        if style == "dots":
+            canvas.markers(x + np.array([3, 9, 15]) * u, y, "circle", 4, colour)
+        else:
+            canvas.line((x, x + 17 * u), (y, y), colour, 2.2, style == "dashed")
+        x += canvas.text(x + 22 * u, y, text, canvas.theme.muted, 12, room=room) + 34 * u
+
+
+def histograms(canvas: Canvas, counts: Ints) -> None:
+    """Many points along one axis: class 0 stands on y = 0, and class 1 hangs from y = 1."""
+    edges = np.linspace(canvas.left, canvas.right, counts.shape[1] + 1)
+    # The end bins also hold all that lies beyond them, and would flatten the rest.
+    heights = 0.4 * np.sqrt(counts / max(counts[:, 1:-1].max(), 1)).clip(max=1.1)
+    for label, colour in enumerate(canvas.theme.classes):
+        outline = np.abs(label - np.concatenate([[0], np.repeat(heights[label], 2), [0]]))
+        canvas.fill(np.repeat(edges, 2), canvas.y(outline), tint(colour, 0.65))

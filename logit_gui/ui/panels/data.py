@@ -1,0 +1,288 @@
+"""The points, the probability everywhere, and the boundary."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from logit_gui.core import logistic
+from logit_gui.core.features import score_grid
+from logit_gui.core.messages import Message
+from logit_gui.core.points import Floats, Points
+from logit_gui.studio.frame import Frame, Phase
+from logit_gui.ui import captions, marks
+from logit_gui.ui.canvas import Canvas, Colour, Pixels, blend, gradient
+from logit_gui.ui.desk import Desk
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Option
+from logit_gui.ui.pointer import TOOL_RADIUS, PointEditor
+from logit_gui.ui.raster import Raster
+from logit_gui.ui.scales import Scale
+from logit_gui.ui.theme import Theme, tint
+from logit_gui.ui.words import axis_title, fixed
+
+_SHADE_CELLS = 128
+_CURVE_CELLS = 96
+_SHADES, _SHADE_REACH = 1024, 6.0
+
+
+@lru_cache(maxsize=2)
+def _shades(theme: Theme) -> Pixels:
+    """The colour of σ(z), for z evenly spaced within ±`_SHADE_REACH`."""
+    zero, one = (blend(theme.paper, colour, 0.24) for colour in theme.classes)
+    p = logistic.sigmoid(np.linspace(-_SHADE_REACH, _SHADE_REACH, _SHADES))
+    return gradient((zero, theme.paper, one))[(p * 255).round().astype(int)]
+
+
+class DataPanel(PointEditor):
+    top_margin = 26
+    options = (
+        Option(Message("Show the optimum"), "optimum"),
+        Option(Message("Show the weights of a curved boundary"), "weight_bars"),
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._raster = Raster()
+        self.bare = False
+        """Points alone, for a preview."""
+
+    def scales(self, frame: Frame) -> tuple[Scale, Scale]:
+        left, right, bottom, top = frame.view.box
+        names = frame.moment.lesson.names
+        if frame.points.columns == 1:
+            ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
+            up = Scale(-0.25, 1.12, f"{self.notation.probability}, y = {names.label}", marks=ticks)
+            return Scale(left, right, axis_title(names, 0)), up
+        # Features of like size share one scale, so that circles are round and w is square on.
+        if 1 / 3 < (right - left) / (top - bottom) < 4:
+            room = self.room()
+            unit = max((right - left) / room.width(), (top - bottom) / room.height())
+            x, y, across, up_by = (
+                (left + right) / 2,
+                (bottom + top) / 2,
+                unit * room.width() / 2,
+                unit * room.height() / 2,
+            )
+            left, right, bottom, top = x - across, x + across, y - up_by, y + up_by
+        return Scale(left, right, axis_title(names, 0)), Scale(bottom, top, axis_title(names, 1))
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        with canvas.clipped():
+            self._shade(canvas, frame)
+            self.grid(canvas, tint(canvas.theme.ink, 0.07))
+            if frame.many:
+                self._draw_raster(canvas, frame)
+            self._draw_models(canvas, frame)
+            self._draw_points(canvas, frame)
+            self._draw_pointer(canvas, frame)
+        captions.class_key(canvas, frame)
+        if self.bare:
+            return
+        if len(frame.points):
+            captions.equation(canvas, frame)
+        elif not self.key_cursor:
+            captions.invitation(canvas, frame)
+
+    def _scores(
+        self, frame: Frame, weights: Floats, columns: int, rows: int, centred: bool = False
+    ) -> Floats:
+        """z over the visible plane, bottom row first: at cells' corners, or at their centres."""
+
+        def spaced(scale: Scale, count: int) -> Floats:
+            inset = (scale.high - scale.low) / count / 2 if centred else 0
+            return np.linspace(scale.low + inset, scale.high - inset, count)
+
+        across = spaced(self.across, columns)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if frame.points.columns == 1:
+                z = np.tile(frame.score(across[:, None], weights), (rows, 1))
+            else:
+                z = score_grid(weights, frame.shot.run.degree, across, spaced(self.up, rows))
+        return (
+            z
+            if np.isfinite(z.flat[0] + z.flat[-1] + z[0, -1] + z[-1, 0])
+            else np.nan_to_num(z).clip(-1e300, 1e300)
+        )
+
+    def _shade(self, canvas: Canvas, frame: Frame) -> None:
+        if frame.shot.weights.any():
+            rows = _SHADE_CELLS if frame.points.columns == 2 else 1
+            z = self._scores(frame, frame.shot.weights, _SHADE_CELLS, rows, centred=True)[::-1]
+            index = (z.clip(-_SHADE_REACH, _SHADE_REACH) + _SHADE_REACH) * (
+                (_SHADES - 1) / (2 * _SHADE_REACH)
+            )
+            canvas.image(
+                _shades(canvas.theme).take(index.astype(np.intp)), canvas.area, smooth=True
+            )
+
+    def _boundary(
+        self, canvas: Canvas, frame: Frame, weights: Floats, coarse: bool = False
+    ) -> list[Floats]:
+        """Traced within the view, so a vertical, distant or absent boundary is no special case."""
+        cells = 2 if frame.shot.run.degree == 1 else _CURVE_CELLS // (1 + coarse)
+        rows = cells if frame.points.columns == 2 else 2
+        return canvas.contours(self._scores(frame, weights, cells, rows), frame.cut, canvas.area)
+
+    def _trace(
+        self,
+        canvas: Canvas,
+        frame: Frame,
+        weights: Floats,
+        colour: Colour,
+        width: float,
+        dashed: bool = False,
+    ) -> None:
+        """A model: its boundary, or with one feature its S-curve."""
+        if frame.points.columns == 1:
+            p = logistic.sigmoid(self._scores(frame, weights, 200, 1)[0])
+            canvas.line(
+                np.linspace(canvas.left, canvas.right, len(p)), canvas.y(p), colour, width, dashed
+            )
+            return
+        for line in self._boundary(canvas, frame, weights, coarse=width <= 1):
+            canvas.line(line[:, 0], line[:, 1], colour, width, dashed)
+
+    def _draw_models(self, canvas: Canvas, frame: Frame) -> None:
+        theme, shot = canvas.theme, frame.shot
+        trail = () if frame.racing else shot.trail[-3:] if shot.run.degree > 1 else shot.trail
+        for age, weights in enumerate(reversed(trail)):
+            self._trace(canvas, frame, weights, tint(theme.ink, 0.3 * 0.75**age), 1)
+        if (
+            frame.view.optimum
+            and frame.moment.reach
+            and frame.survey
+            and (best := frame.survey.best)
+        ):
+            self._trace(
+                canvas, frame, np.append(best.bias, best.weights), theme.good, 1.8, dashed=True
+            )
+        if frame.ghost is not None:
+            self._trace(canvas, frame, frame.ghost, theme.accent, 2, dashed=True)
+        if not len(frame.points):
+            return
+        for each in marks.focus_last(frame):
+            colour = marks.run_colour(theme, each) if frame.racing else theme.ink
+            self._trace(canvas, frame, each.weights, colour, 3.2 if each is shot else 2)
+        if frame.phase is not None and frame.phase >= Phase.GRADIENT and frame.worked:
+            self._trace(
+                canvas,
+                frame,
+                frame.worked.next_weights,
+                theme.accent,
+                2.6,
+                frame.phase == Phase.GRADIENT,
+            )
+        if frame.points.columns == 1:
+            for line in self._boundary(canvas, frame, shot.weights):
+                canvas.upright(line[0, 0], theme.muted, 1.2, dashed=True)
+        elif shot.run.degree == 1 and shot.weights.any():
+            self._draw_arrow(canvas, frame)
+
+    def _draw_arrow(self, canvas: Canvas, frame: Frame) -> None:
+        """w stands square on the boundary, points to class 1, and grows with the weights."""
+        lines, area = self._boundary(canvas, frame, frame.shot.weights), canvas.area
+        if not lines:
+            text = tr("The boundary is out of view.")
+            canvas.text(
+                area.center().x(),
+                canvas.top + 16 * canvas.u,
+                text,
+                canvas.theme.muted,
+                anchor=0.5,
+                backed=True,
+            )
+            return
+        _, w1, w2 = frame.shot.weights
+        dx = w1 * (self.across.high - self.across.low) / area.width()
+        dy = -w2 * (self.up.high - self.up.low) / area.height()
+        steepness = math.hypot(dx, dy) or 1.0
+        length = min(max(steepness * (area.width() / 11) ** 2, 22 * canvas.u), area.height() / 4)
+        dx, dy, (x, y) = dx / steepness, dy / steepness, (lines[0][0] + lines[0][-1]) / 2
+        colour = marks.run_colour(canvas.theme, frame.shot) if frame.racing else canvas.theme.ink
+        canvas.arrow(x, y, dx * length, dy * length, colour)
+        length += 11 * canvas.u
+        canvas.text(
+            x + dx * length, y + dy * length, self.notation.weights, colour, 16, 0.5, bold=True
+        )
+
+    def _pixels(self, canvas: Canvas, points: Points) -> tuple[Floats, Floats]:
+        heights = points.x[:, 1] if points.columns == 2 else points.y
+        return canvas.x(points.x[:, 0]), canvas.y(heights)
+
+    def _draw_raster(self, canvas: Canvas, frame: Frame) -> None:
+        cell = (3 if len(frame.points) < 30_000 else 2) * canvas.u
+        columns, rows = (
+            max(2, round(side / cell)) for side in (canvas.area.width(), canvas.area.height())
+        )
+        box = (self.across.low, self.across.high, self.up.low, self.up.high)
+        if frame.points.columns == 1:
+            marks.histograms(
+                canvas, self._raster.counts(frame.points, box, (1, columns // 2))[:, 0]
+            )
+            return
+        self._raster.counts(frame.points, box, (rows, columns))
+        weights = frame.shot.weights
+        says_one = (
+            self._scores(frame, weights, columns, rows, centred=True)[::-1] >= frame.cut
+            if weights.any()
+            else None
+        )
+        canvas.image(
+            self._raster.picture(canvas.theme, says_one), canvas.area, smooth=False, opaque=False
+        )
+
+    def _draw_points(self, canvas: Canvas, frame: Frame) -> None:
+        size, shot = marks.marker_size(len(frame.points)), frame.shot
+        if shot.batch and (frame.moment.reach or frame.phase is not None):
+            xs, ys = self._pixels(canvas, shot.batch)
+            marks.ring(canvas, xs, ys, size, marks.run_colour(canvas.theme, shot))
+            if frame.phase == Phase.GRADIENT and frame.points.columns == 2:
+                self._draw_pulls(canvas, frame, shot.batch)
+        if not frame.many:
+            xs, ys = self._pixels(canvas, frame.points)
+            if frame.points.columns == 1:
+                marks.stems(canvas, frame, xs, frame.z)
+            marks.draw_points(canvas, frame, xs, ys, size)
+
+    def _draw_pulls(self, canvas: Canvas, frame: Frame, batch: Points) -> None:
+        """Each point pulls w by (y − p)·x: towards itself for class 1, and away for class 0."""
+        pulls = -logistic.residual(frame.score(batch.x), batch.y)[:, None] * batch.x
+        for (x1, x2), (along, up), label in zip(batch.x, pulls, batch.y, strict=True):
+            (x, y), (to_x, to_y) = canvas.at(x1, x2), canvas.at(x1 + along, x2 + up)
+            shrink = min(1, canvas.area.height() / 3 / (math.hypot(to_x - x, to_y - y) or 1))
+            canvas.arrow(
+                x, y, (to_x - x) * shrink, (to_y - y) * shrink, canvas.theme.classes[label], 3
+            )
+
+    def _draw_pointer(self, canvas: Canvas, frame: Frame) -> None:
+        theme, index, position = canvas.theme, frame.hover.point, self.key_cursor or self.pointer
+        if index is not None:
+            x, y = canvas.at(*(*frame.points.x[index], frame.points.y[index])[:2])
+            marks.ring(canvas, x, y, marks.marker_size(len(frame.points)), theme.ink)
+            if position:
+                canvas.tip(x, y, marks.point_readout(frame, index))
+        if position is None:
+            return
+        x, y = position.x(), position.y()
+        if self.key_cursor:
+            canvas.upright(x, theme.accent, 1.4)
+            canvas.level(y, theme.accent, 1.4)
+            keys = tr("Arrows move · Enter places · M picks up · Delete erases · Esc leaves")
+            canvas.text(
+                canvas.area.center().x(),
+                canvas.top + 16 * canvas.u,
+                keys,
+                anchor=0.5,
+                backed=True,
+                room=canvas.area.width() - 16,
+            )
+        elif self.desk.tool in ("brush", "erase"):
+            size = 2 * TOOL_RADIUS * (0.7 if self.desk.tool == "erase" else 1)
+            canvas.markers(x, y, "circle", size, None, theme.muted)
+            return
+        if index is None and frame.shot.weights.any():
+            z = frame.score(np.array([self.value_at(position)[: frame.points.columns]]))
+            canvas.tip(
+                x, y, [f"{self.notation.probability} = {fixed(float(logistic.sigmoid(z)[0]))}"]
+            )

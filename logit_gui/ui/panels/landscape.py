@@ -1,0 +1,214 @@
+"""The loss over two of the weights, with each run's path across it."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from logit_gui.core.points import Floats
+from logit_gui.core.rule import WEIGHTS
+from logit_gui.studio.frame import Frame, Landscape, Shot
+from logit_gui.ui import marks, widgets
+from logit_gui.ui.canvas import Canvas, blend, gradient
+from logit_gui.ui.desk import Desk
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Plot
+from logit_gui.ui.scales import Scale
+from logit_gui.ui.theme import tint
+from logit_gui.ui.words import fixed, number, symbols
+
+_LEVELS = 12
+_MOST_SEGMENTS = 300
+
+
+def _in_units_of(land: Landscape, shot: Shot, trained: Floats) -> Floats:
+    """A race may mix scaled and unscaled runs. All are drawn in the landscape's own weights."""
+    if shot.run.scaling is not land.run.scaling:
+        to_trained = np.array(
+            [land.run.scaling.to_trained(row) for row in np.eye(trained.shape[-1])]
+        )
+        trained = shot.run.scaling.to_data(trained) @ to_trained
+    return trained[..., list(land.axes)]
+
+
+class LandscapePanel(Plot):
+    top_margin = 22
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._pickers: list[widgets.Picker] = []
+        self._contours: tuple[object, list[Floats]] = (None, [])
+
+    def controls(self) -> QWidget:
+        tips = (
+            tr("The weight along the horizontal axis."),
+            tr("The weight along the vertical axis."),
+        )
+        self._pickers = [widgets.Picker(tip, tip, self._pick_axes) for tip in tips]
+        hint = widgets.Line("muted")
+        hint.setText(tr("Click or drag to set the start. Scroll to zoom."))
+        return widgets.row(self._pickers[0], "×", self._pickers[1], hint)
+
+    def _pick_axes(self, _chosen: object) -> None:
+        first, second = (picker.value() for picker in self._pickers)
+        if first == second and self.frame.landscape:
+            second, first = self.frame.landscape.axes
+        self.studio.look(axes=(first, second))
+
+    def _names(self, frame: Frame) -> list[str]:
+        return [
+            self.notation.weight(j, frame.shot.run.terms) for j in range(frame.shot.run.terms + 1)
+        ]
+
+    def show_frame(self, frame: Frame) -> None:
+        super().show_frame(frame)
+        for index, picker in enumerate(self._pickers):
+            picker.offer(
+                dict(enumerate(self._names(frame))),
+                frame.landscape.axes[index] if frame.landscape else index,
+            )
+
+    def scales(self, frame: Frame) -> tuple[Scale, Scale] | None:
+        if (land := frame.landscape) is None:
+            return None
+        left, right, bottom, top = land.box
+        room, names = self.room(), self._names(frame)
+        if frame.shot.run.degree > 1:
+            terms = ["1", *symbols(frame.points.columns, frame.shot.run.degree)]
+            names = [f"{name} ({term})" for name, term in zip(names, terms, strict=True)]
+        if land.run.stages[0].settings.scale:
+            names = [tr("{name}, scaled", name=name) for name in names]
+        spare = max(0, right - left - (top - bottom) * room.width() / room.height()) / 2
+        return Scale(left + spare, right - spare, names[land.axes[0]]), Scale(
+            bottom, top, names[land.axes[1]]
+        )
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if (land := frame.landscape) is None:
+            canvas.hint(
+                tr("Measuring the landscape…")
+                if frame.stage.size
+                else tr("Place some points to see the loss as a landscape.")
+            )
+            return
+        theme = canvas.theme
+        with canvas.clipped():
+            self._draw_ground(canvas, land)
+            for shot in marks.focus_last(frame):
+                self._draw_path(canvas, land, shot, 2.2 if shot is frame.shot else 1.4)
+            if land.optimum is not None:
+                x, y = canvas.at(*land.optimum[list(land.axes)])
+                canvas.markers(x, y, "cross", 10, None, theme.paper, 5.5)
+                canvas.markers(x, y, "cross", 10, None, theme.good, 2.6)
+            self._draw_gradient(canvas, frame, land)
+        canvas.text(
+            canvas.left,
+            canvas.top - 12 * canvas.u,
+            self._slice(frame, land),
+            theme.muted,
+            12,
+            room=canvas.area.width(),
+        )
+        if self.pointer and not self.studio.playing:
+            self._draw_readout(canvas, frame, land, self.pointer)
+
+    def _slice(self, frame: Frame, land: Landscape) -> str:
+        names = self._names(frame)
+        others = ", ".join(
+            f"{names[j]} = {fixed(w, 2)}" for j, w in enumerate(land.anchor) if j not in land.axes
+        )
+        if land.optimum is None:
+            return (
+                tr("No optimum. Slice through the start: {weights}", weights=others)
+                if others
+                else tr("No optimum: the ground falls for ever.")
+            )
+        return (
+            tr("Slice through the optimum ✕: {weights}", weights=others)
+            if others
+            else tr("The whole landscape. ✕ is the optimum.")
+        )
+
+    def _draw_ground(self, canvas: Canvas, land: Landscape) -> None:
+        left, right, bottom, top = land.box
+        rect = QRectF(QPointF(*canvas.at(left, top)), QPointF(*canvas.at(right, bottom)))
+        # The root of the height spaces contours evenly in a bowl.
+        height = np.sqrt(land.objective - land.objective.min())
+        height /= height.max() or 1
+        cell = (
+            QPointF(rect.width() / (height.shape[1] - 1), rect.height() / (height.shape[0] - 1)) / 2
+        )
+        shades = gradient((canvas.theme.paper, blend(canvas.theme.paper, canvas.theme.muted, 0.4)))
+        canvas.image(
+            shades[(height[::-1] * 255).astype(int)],
+            QRectF(rect.topLeft() - cell, rect.bottomRight() + cell),
+            smooth=True,
+        )
+        if self._contours[0] != (land, rect):
+            levels = np.linspace(0, 1, _LEVELS + 2)[1:-1] ** 1.3
+            self._contours = (land, rect), canvas.contours(height, levels, rect)
+        for line in self._contours[1]:
+            canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.55), 1 / canvas.u)
+
+    def _draw_path(self, canvas: Canvas, land: Landscape, shot: Shot, width: float) -> None:
+        if shot.history is None:
+            return
+        past = shot.history.states[: np.searchsorted(shot.history.steps, shot.step), WEIGHTS]
+        if len(past) > _MOST_SEGMENTS:  # The first steps in full, then an odd stride.
+            first = _MOST_SEGMENTS // 3
+            past = np.concatenate([past[:first], past[first :: len(past) // (2 * first) | 1]])
+        path = _in_units_of(land, shot, np.concatenate([past, shot.trained[None]]))
+        xs, ys, colour = (
+            canvas.x(path[:, 0]),
+            canvas.y(path[:, 1]),
+            marks.run_colour(canvas.theme, shot),
+        )
+        long = np.hypot(np.diff(xs), np.diff(ys)).sum() > 3000 * canvas.u
+        canvas.zigzag(xs, ys, colour, 1 / canvas.u if long else width)
+        canvas.markers(xs[0], ys[0], "circle", 9, canvas.theme.paper, colour, 2)
+        canvas.markers(xs[-1], ys[-1], "circle", 11, colour, canvas.theme.paper)
+
+    def _draw_gradient(self, canvas: Canvas, frame: Frame, land: Landscape) -> None:
+        """Downhill from where the run in focus stands. Longer where it is steeper."""
+        if frame.gradient is None:
+            return
+        along, up = -frame.gradient[list(land.axes)]
+        if (steepness := math.hypot(along, up)) > 1e-6:
+            length = 70 * canvas.u * min(1, math.sqrt(steepness * 2)) / steepness
+            x, y = canvas.at(*_in_units_of(land, frame.shot, frame.shot.trained))
+            canvas.arrow(x, y, along * length, -up * length, canvas.theme.ink, 1.8)
+
+    def _draw_readout(
+        self, canvas: Canvas, frame: Frame, land: Landscape, position: QPointF
+    ) -> None:
+        (x, y), (left, right, bottom, top), names = (
+            self.value_at(position),
+            land.box,
+            self._names(frame),
+        )
+        rows, columns = land.objective.shape
+        row = round(float(np.interp(y, (bottom, top), (0, rows - 1))))
+        column = round(float(np.interp(x, (left, right), (0, columns - 1))))
+        value = number(land.objective[row, column], 2)
+        height = (
+            tr("loss + penalty ≈ {value}", value=value)
+            if frame.stage.settings.penalised
+            else tr("loss ≈ {value}", value=value)
+        )
+        place = f"{names[land.axes[0]]} = {number(x)}, {names[land.axes[1]]} = {number(y)}"
+        canvas.tip(position.x(), position.y(), [place, height])
+
+    def dragged(self, event: QMouseEvent) -> None:
+        if (land := self.frame.landscape) and self.area.contains(event.position()):
+            # The other weights go to the slice, so that the run starts on the ground clicked.
+            start = land.anchor.copy()
+            start[list(land.axes)] = self.value_at(event.position())
+            self.studio.edit(
+                start=tuple(float(f"{w:.5g}") for w in land.run.scaling.to_data(start))
+            )
+
+    def wheeled(self, notches: float, position: QPointF) -> None:
+        zoom = self.studio.moment.view.landscape_zoom + int(np.sign(notches))
+        self.studio.look(landscape_zoom=max(-12, min(zoom, 12)))

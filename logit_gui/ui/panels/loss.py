@@ -1,0 +1,250 @@
+"""The loss as the run goes on."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QMouseEvent
+
+from logit_gui.core import logistic
+from logit_gui.core.messages import Message
+from logit_gui.core.points import Floats
+from logit_gui.studio.frame import Frame, Shot
+from logit_gui.ui import marks
+from logit_gui.ui.canvas import Canvas, Colour, blend
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Option, Plot
+from logit_gui.ui.scales import Scale, round_up, step_span
+from logit_gui.ui.theme import tint
+from logit_gui.ui.words import fixed, number, run_names
+
+ALL, HELD_OUT, BATCH = range(3)
+_SMALLEST = 1e-12
+_BUCKET = 5
+_MOST_DOTS = 400
+
+
+def _unit(frame: Frame) -> str:
+    """Runs with different batch sizes are compared by the points that they have seen."""
+    uneven = len({shot.run.cursor_at(frame.moment.reach or 1).seen for shot in frame.shots}) > 1
+    return "points" if uneven and frame.view.unit == "steps" else frame.view.unit
+
+
+def _optimum(frame: Frame) -> float | None:
+    return frame.survey.best.loss if frame.survey and frame.survey.best else None
+
+
+def _shift(frame: Frame) -> float:
+    return (_optimum(frame) or 0.0) if frame.view.excess else 0.0
+
+
+def _series(frame: Frame, shot: Shot, column: int) -> tuple[Floats, Floats]:
+    """Steps and values, with the playhead's own among them."""
+    steps, values = shot.curve.steps, shot.curve.values[:, column]
+    if column != BATCH:
+        place = np.searchsorted(steps, shot.step, side="right")
+        now = shot.held_loss if column == HELD_OUT else shot.loss
+        steps = np.concatenate([steps[:place], [shot.step], steps[place:]])
+        values = np.concatenate([values[:place], [now], values[place:]])
+    known = ~np.isnan(values)
+    return steps[known], values[known] - _shift(frame)
+
+
+def _trace(
+    canvas: Canvas, xs: Floats, ys: Floats, colour: Colour, width: float, band: Colour
+) -> None:
+    """Samples too close to tell apart become a band from their lowest to their highest, so that
+    thinning hides no oscillation."""
+    if len(xs) < 2:
+        return
+    firsts = np.flatnonzero(np.diff(xs // (_BUCKET * canvas.u), prepend=-np.inf))
+    if len(xs) < 2.5 * len(firsts):
+        canvas.zigzag(
+            xs, ys, colour, width if np.abs(np.diff(ys)).sum() < 4000 * canvas.u else 1 / canvas.u
+        )
+        return
+    lasts = np.append(firsts[1:], len(xs)) - 1
+    top, bottom = np.minimum.reduceat(ys, firsts), np.maximum.reduceat(ys, firsts)
+    rising = ys[firsts] > ys[lasts]
+    top_x, bottom_x = xs[np.where(rising, lasts, firsts)], xs[np.where(rising, firsts, lasts)]
+    if (bottom - top - np.abs(ys[firsts] - ys[lasts])).max() < width * canvas.u:
+        both = np.column_stack([firsts, lasts]).ravel()[np.r_[0, 1 : 2 * len(firsts) : 2]]
+        canvas.zigzag(xs[both], ys[both], colour, width)
+        return
+    canvas.fill(np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]]), band)
+    canvas.zigzag(top_x, top, colour, 1 / canvas.u)
+    canvas.zigzag(bottom_x, bottom, colour, width)
+
+
+class LossPanel(Plot):
+    top_margin = 24
+    options = (
+        Option(Message("Count epochs"), "unit", "epochs", "steps"),
+        Option(Message("Logarithmic steps"), "log_steps"),
+        Option(Message("Logarithmic loss"), "log_loss"),
+        Option(Message("Loss minus optimum"), "excess"),
+    )
+
+    def scales(self, frame: Frame) -> tuple[Scale, Scale]:
+        """Both ends are round numbers, which change seldom and only ever outwards."""
+        view, unit, run = frame.view, _unit(frame), frame.moment.lesson.run
+        title = {"steps": tr("step"), "epochs": tr("epoch"), "points": tr("points seen")}[unit]
+        first, last = run.along(np.array([1, step_span(frame.moment)]), unit)
+        first = min(float(shot.run.along(np.array([1]), unit)[0]) for shot in frame.shots) or 1.0
+        across = Scale(first if view.log_steps else 0, max(last, 2 * first), title, view.log_steps)
+
+        def extremes(shot: Shot) -> tuple[float, float]:
+            values = shot.curve.values[:, :BATCH]
+            start = math.log(2) if not len(values) or np.isnan(values).all() else np.nan
+            return np.fmin.reduce(values, None, initial=start), np.fmax.reduce(
+                values, None, initial=start
+            )
+
+        lows, highs = np.array([extremes(shot) for shot in frame.shots]).T - _shift(frame)
+        title = tr("loss − optimum") if _shift(frame) else tr("loss")
+        title = title if view.notation == "loss" or _shift(frame) else f"{title} = −ℓ / n"
+        if view.log_loss or _shift(frame):
+            low = min(lows.min(), np.inf if _shift(frame) else _optimum(frame) or np.inf)
+            low = 1 / round_up(1.05 / max(low, _SMALLEST))
+            return across, Scale(low, round_up(max(highs.max() * 1.02, 2 * low)), title, log=True)
+        # One wild run in a race must not flatten the others.
+        high = min(highs.max(), max(highs[frame.moment.lesson.focus], 2.0))
+        return across, Scale(0, round_up(max(high * 1.03, 0.75), (1, 1.5, 2, 3, 5, 8)), title)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        theme, shot, unit = canvas.theme, frame.shot, _unit(frame)
+        self.grid(canvas)
+        colour = marks.run_colour(theme, shot)
+        with canvas.clipped(2):
+            for edit in np.unique(
+                self._x(canvas, shot, np.array(shot.run.starts[1:]), unit).round()
+            ):
+                canvas.markers(edit, canvas.bottom - 3 * canvas.u, "triangle", 8, theme.caution)
+            if not frame.racing and not _shift(frame):
+                self._draw_batch_losses(canvas, frame, unit)
+            if (best := _optimum(frame)) is not None and frame.view.optimum and not _shift(frame):
+                canvas.level(float(canvas.y(best)), theme.good, 1.6, dashed=True)
+            if frame.stage.settings.holdout:
+                self._draw_series(
+                    canvas, frame, shot, HELD_OUT, theme.muted if frame.racing else theme.bad, unit
+                )
+            for each in marks.focus_last(frame):
+                self._draw_series(canvas, frame, each, ALL, marks.run_colour(theme, each), unit)
+        if not math.isnan(shot.loss):
+            x = float(
+                self._x(canvas, shot, np.array([shot.step]), unit).clip(canvas.left, canvas.right)[
+                    0
+                ]
+            )
+            y = float(canvas.y(shot.loss - _shift(frame)).clip(canvas.top, canvas.bottom))
+            canvas.upright(x, tint(theme.ink, 0.45), 1 / canvas.u)
+            canvas.markers(x, y, "circle", 10, colour, theme.paper)
+            self._draw_hover(canvas, frame, x, unit)
+            self._draw_key(canvas, frame)
+        if not frame.moment.reach:
+            canvas.hint(
+                tr("Press Space to train.") if len(frame.points) else tr("The loss will fall here.")
+            )
+
+    def _x(self, canvas: Canvas, shot: Shot, steps: Floats, unit: str) -> Floats:
+        return np.maximum(canvas.x(shot.run.along(steps, unit)), canvas.left)
+
+    def _draw_series(
+        self, canvas: Canvas, frame: Frame, shot: Shot, column: int, colour: str, unit: str
+    ) -> None:
+        steps, values = _series(frame, shot, column)
+        margin = 6 * canvas.u
+        xs, ys = (
+            self._x(canvas, shot, steps, unit),
+            canvas.y(values).clip(canvas.top - margin, canvas.bottom + margin),
+        )
+        now = int(np.searchsorted(steps, shot.step, side="right"))
+        if now < len(steps):
+            later = slice(max(now - 1, 0), None)
+            _trace(
+                canvas,
+                xs[later],
+                ys[later],
+                blend(canvas.theme.paper, colour, 0.35),
+                1.6,
+                tint(colour, 0.1),
+            )
+        _trace(
+            canvas,
+            xs[:now],
+            ys[:now],
+            colour,
+            2.4 if shot is frame.shot else 1.7,
+            tint(colour, 0.3),
+        )
+
+    def _draw_batch_losses(self, canvas: Canvas, frame: Frame, unit: str) -> None:
+        steps, values = _series(frame, frame.shot, BATCH)
+        past = steps < frame.shot.step
+        xs, ys = self._x(canvas, frame.shot, steps[past], unit), canvas.y(values[past])
+        apart = np.diff(xs * (_MOST_DOTS / canvas.area.width()) // 1, prepend=-np.inf) > 0
+        canvas.markers(xs[apart], ys[apart], "circle", 3.5, tint(canvas.theme.runs[0], 0.3))
+
+    def _draw_key(self, canvas: Canvas, frame: Frame) -> None:
+        theme, stage = canvas.theme, frame.stage
+        entries: list[tuple[str, Colour, str]]
+        if frame.racing:
+            names = run_names(frame.moment.lesson, frame.moment.step)
+            entries = [
+                (n, marks.run_colour(theme, s), "solid")
+                for n, s in zip(names, frame.shots, strict=True)
+            ]
+        else:
+            whole = tr("training") if stage.settings.holdout else tr("all points")
+            entries = [(whole, marks.run_colour(theme, frame.shot), "solid")]
+            if stage.batch < stage.size and not _shift(frame):
+                entries.append((tr("batch"), tint(theme.runs[0], 0.5), "dots"))
+        if stage.settings.holdout:
+            entries.append((tr("held out"), theme.muted if frame.racing else theme.bad, "solid"))
+        if (
+            (best := _optimum(frame)) is not None
+            and frame.view.optimum
+            and len(entries) < 4
+            and not _shift(frame)
+        ):
+            entries.append((tr("optimum {value}", value=fixed(best, 4)), theme.good, "dashed"))
+        marks.line_key(canvas, canvas.top - 14 * canvas.u, entries)
+
+    def _draw_hover(self, canvas: Canvas, frame: Frame, playhead: float, unit: str) -> None:
+        shot, theme = frame.shot, canvas.theme
+        if (index := frame.hover.point) is not None and not _shift(frame):
+            z = frame.score(frame.points.x[index][None])[0]
+            loss = float(logistic.point_loss(z, frame.points.y[index]))
+            y = float(canvas.y(loss).clip(canvas.top, canvas.bottom))
+            marks.ring(canvas, playhead, y, 2, theme.ink)
+            canvas.tip(playhead, y, [tr("this point: {value}", value=fixed(loss))])
+        steps, values = _series(frame, shot, ALL)
+        if frame.hover.step is not None and len(steps):
+            row = max(0, np.searchsorted(steps, frame.hover.step, side="right") - 1)
+            x = float(self._x(canvas, shot, steps[row : row + 1], unit)[0])
+            y = float(canvas.y(values[row]).clip(canvas.top, canvas.bottom))
+            canvas.markers(x, y, "circle", 9, theme.ink, theme.paper)
+            canvas.tip(
+                x,
+                y,
+                [
+                    tr("step {step:,}", step=int(steps[row])),
+                    f"{self.up.title} {number(values[row], 4)}",
+                ],
+            )
+
+    def _step_at(self, position: QPointF) -> int:
+        run, span = self.frame.moment.lesson.run, step_span(self.frame.moment)
+        knots = np.array([*(start for start in run.starts if start < span), span])
+        return round(
+            float(np.interp(self.value_at(position)[0], run.along(knots, _unit(self.frame)), knots))
+        )
+
+    def hovered(self, position: QPointF) -> None:
+        steps, step = self.frame.shot.curve.steps, self._step_at(position)
+        inside = len(steps) and step <= self.frame.moment.reach
+        self.studio.hover(step=int(steps[np.abs(steps - step).argmin()]) if inside else None)
+
+    def dragged(self, event: QMouseEvent) -> None:
+        self.studio.hover()
+        self.studio.seek(self._step_at(event.position()))

@@ -1,0 +1,276 @@
+"""How well the model classifies, and what the optimum's coefficients mean."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from logit_gui.core import logistic
+from logit_gui.core.features import term_names
+from logit_gui.core.messages import Message
+from logit_gui.studio.frame import Frame
+from logit_gui.ui import marks, widgets
+from logit_gui.ui.canvas import Canvas, blend
+from logit_gui.ui.desk import Desk
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Option, Plot
+from logit_gui.ui.scales import Scale
+from logit_gui.ui.theme import Look, tint
+from logit_gui.ui.words import DASH, fixed, number, percent
+
+if TYPE_CHECKING:
+    from logit_gui.core.metrics import Confusion, Metrics
+
+_WIDTH, _HEIGHT = 520, 190
+"""The layout's own size. It grows or shrinks to fill the panel."""
+
+
+class MetricsPanel(Plot):
+    options = (Option(Message("Score the held-out points"), "score_held_out"),)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._slider: widgets.Slider | None = None
+        self._roc = QRectF()
+        self._first_row = 0
+
+    def controls(self) -> QWidget:
+        pages = {
+            "scores": (tr("Scores"), tr("How well the model classifies at this step.")),
+            "coefficients": (
+                tr("Coefficients"),
+                tr("The optimum's weights, and how certain they are."),
+            ),
+        }
+        tip = tr("Predict class 1 from this probability up. Moving it moves the boundary.")
+        self._slider = widgets.Slider(
+            self.desk, tr("Threshold"), tip, 1, 99, lambda v: self.studio.look(threshold=v / 100)
+        )
+        self._value = widgets.Line(chars=4)
+        return widgets.row(
+            widgets.Switch(self.desk, "metrics", pages),
+            10,
+            tr("Threshold"),
+            self._slider,
+            self._value,
+        )
+
+    def show_frame(self, frame: Frame) -> None:
+        super().show_frame(frame)
+        if self._slider:
+            self._slider.show_value(round(frame.view.threshold * 100))
+            self._value.setText(fixed(frame.view.threshold, 2))
+
+    def depends_on(self, frame: Frame) -> object:
+        return frame.scores, frame.survey, frame.view, frame.shot.run.colour
+
+    def _metrics(self, frame: Frame) -> "Metrics | None":
+        if frame.scores is None:
+            return None
+        return (frame.view.score_held_out and frame.scores.held_out) or frame.scores.training
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self._roc = QRectF()
+        if (metrics := self._metrics(frame)) is None or frame.scores is None:
+            canvas.hint(tr("Place some points to see how well they are classified."))
+            return
+        area = canvas.area
+        grown = min(area.width() / _WIDTH, area.height() / _HEIGHT, 1.9 * canvas.u)
+        if frame.view.metrics == "coefficients":
+            self._draw_coefficients(
+                Canvas(
+                    canvas.painter,
+                    Look(canvas.theme, min(grown, 1.3 * canvas.u)),
+                    area,
+                    self.across,
+                    self.up,
+                ),
+                frame,
+            )
+            return
+        left, top = area.center().x() - _WIDTH * grown / 2, area.center().y() - _HEIGHT * grown / 2
+        look, unit = Look(canvas.theme, grown), Scale(0, 1)
+
+        def part(x: float, y: float, width: float, height: float) -> Canvas:
+            rect = QRectF(left + x * grown, top + y * grown, width * grown, height * grown)
+            return Canvas(canvas.painter, look, rect, unit, unit)
+
+        held = metrics is frame.scores.held_out
+        whose = (
+            tr("Held-out points")
+            if held
+            else tr("Training points")
+            if frame.scores.held_out
+            else tr("All points")
+        )
+        self._draw_confusion(part(56, 44, 116, 96), metrics.confusion)
+        self._draw_figures(part(190, 16, 150, 130), metrics, whose)
+        self._draw_roc(part(372, 14, 136, 136), frame, metrics)
+        part(8, 176, 330, 0).text(
+            left + 10 * grown,
+            top + 174 * grown,
+            self._reason(metrics),
+            canvas.theme.muted,
+            12,
+            room=350 * grown,
+        )
+
+    def _reason(self, metrics: "Metrics") -> str:
+        if metrics.confusion.recall is None:
+            return tr("— No point is in class 1.")
+        if metrics.auc is None:
+            return tr("— No point is in class 0.")
+        return (
+            tr("— No point is predicted to be in class 1.")
+            if metrics.confusion.precision is None
+            else ""
+        )
+
+    def _draw_confusion(self, canvas: Canvas, confusion: "Confusion") -> None:
+        theme, u, area = canvas.theme, canvas.u, canvas.area
+        counts = np.reshape(confusion, (2, 2))
+        width, height = area.width() / 2, area.height() / 2
+        canvas.text(
+            area.center().x(), canvas.top - 28 * u, tr("predicted"), theme.muted, anchor=0.5
+        )
+        canvas.painter.rotate(-90)
+        canvas.text(-area.center().y(), canvas.left - 34 * u, tr("actual"), theme.muted, anchor=0.5)
+        canvas.painter.rotate(90)
+        for actual, predicted in np.ndindex(2, 2):
+            cell = QRectF(
+                canvas.left + predicted * width, canvas.top + actual * height, width, height
+            )
+            share = counts[actual, predicted] / max(1, counts[actual].sum())
+            colour = blend(
+                theme.paper, theme.good if actual == predicted else theme.bad, 0.06 + 0.26 * share
+            )
+            canvas.box(cell.adjusted(u, u, -u, -u), colour)
+            count = f"{counts[actual, predicted]:,}"
+            canvas.text(
+                cell.center().x(),
+                cell.center().y(),
+                count,
+                size=17 if len(count) < 5 else 11,
+                anchor=0.5,
+                bold=True,
+            )
+        for label in (0, 1):
+            canvas.text(
+                canvas.left + (label + 0.5) * width, canvas.top - 10 * u, str(label), anchor=0.5
+            )
+            canvas.text(
+                canvas.left - 12 * u, canvas.top + (label + 0.5) * height, str(label), anchor=0.5
+            )
+
+    def _draw_figures(self, canvas: Canvas, metrics: "Metrics", whose: str) -> None:
+        confusion = metrics.confusion
+        canvas.text(canvas.left, canvas.top, whose, canvas.theme.muted)
+        figures = (
+            (tr("Accuracy"), percent(confusion.accuracy)),
+            (tr("Precision"), percent(confusion.precision)),
+            (tr("Recall"), percent(confusion.recall)),
+            (tr("ROC area"), fixed(metrics.auc)),
+        )
+        for row, (name, value) in enumerate(figures):
+            y = canvas.top + (38 + 25 * row) * canvas.u
+            canvas.text(canvas.left, y, name, size=14)
+            canvas.text(canvas.right - 14 * canvas.u, y, value, size=15, anchor=1, bold=True)
+
+    def _draw_roc(self, canvas: Canvas, frame: Frame, metrics: "Metrics") -> None:
+        theme, u, middle = canvas.theme, canvas.u, canvas.area.center()
+        self._roc, colour = canvas.area, marks.run_colour(theme, frame.shot)
+        canvas.box(canvas.area, theme.paper, theme.outline, radius=0)
+        canvas.line(canvas.x((0, 1)), canvas.y((0, 1)), theme.outline, 1, dashed=True)
+        for end in (0, 1):
+            canvas.text(float(canvas.x(end)), canvas.bottom + 9 * u, str(end), theme.muted, 11, 0.5)
+        canvas.text(canvas.left - 5 * u, canvas.top + 2 * u, "1", theme.muted, 11, 1)
+        canvas.text(
+            middle.x(), canvas.bottom + 24 * u, tr("false positive rate"), theme.muted, 12, 0.5
+        )
+        canvas.painter.rotate(-90)
+        canvas.text(-middle.y(), canvas.left - 16 * u, tr("recall"), theme.muted, 12, 0.5)
+        canvas.painter.rotate(90)
+        if metrics.auc is None:
+            canvas.text(middle.x(), middle.y(), DASH, size=20, anchor=0.5, backed=True)
+            return
+        xs, ys = canvas.x(metrics.roc[:, 0]), canvas.y(metrics.roc[:, 1])
+        canvas.fill(np.append(xs, canvas.right), np.append(ys, canvas.bottom), tint(colour, 0.13))
+        canvas.zigzag(xs, ys, colour, 2)
+        x, y = canvas.at(metrics.confusion.false_alarms or 0, metrics.confusion.recall or 0)
+        canvas.markers(x, y, "circle", 11, theme.ink, theme.paper)
+
+    def _draw_coefficients(self, canvas: Canvas, frame: Frame) -> None:
+        theme, u, best = canvas.theme, canvas.u, frame.survey and frame.survey.best
+        names = [
+            self.notation.bias,
+            *term_names(frame.moment.lesson.names.features, frame.shot.run.degree),
+        ]
+        xs = canvas.left + canvas.area.width() * np.array([0.04, 0.52, 0.73, 0.94])
+        rows = max(1, int(canvas.area.height() / u - 62) // 22)
+        self._first_row = max(0, min(self._first_row, len(names) - rows))
+        shown = range(self._first_row, min(len(names), self._first_row + rows))
+        table = [(tr("Term"), tr("Optimum"), tr("Std. error"), tr("Odds ratio"))]
+        for j in shown:
+            weight = (best.weights[j - 1] if j else best.bias) if best else None
+            error = best.standard_errors[j] if best and best.standard_errors is not None else None
+            odds = (
+                math.exp(weight)
+                if weight is not None and j and abs(weight) < 700 and frame.shot.run.degree == 1
+                else None
+            )
+            table.append((names[j], number(weight, 5), number(error, 4), number(odds, 4)))
+        for row, cells in enumerate(table):
+            y, colour = canvas.top + (16 + 22 * row) * u, theme.ink if row else theme.muted
+            canvas.text(xs[0], y, cells[0], colour, 14, room=canvas.area.width() * 0.3)
+            for x, cell in zip(xs[1:], cells[1:], strict=True):
+                canvas.text(x, y, cell, colour, 14, 1)
+        note = self._why_undefined(frame)
+        if len(shown) < len(names):
+            note = tr("Scroll for the other terms.") + " " + note
+        canvas.paragraph(
+            QRectF(xs[0], canvas.bottom - 38 * u, xs[-1] - xs[0], 36 * u), note, size=12
+        )
+
+    def _why_undefined(self, frame: Frame) -> str:
+        survey = frame.survey
+        if survey is None:
+            return tr("Finding the optimum…")
+        if survey.best is None:
+            one_class = survey.terrain.classes < 2
+            return (
+                tr("— One class alone has no optimum.")
+                if one_class
+                else tr("— Separable data has no finite optimum.")
+            )
+        notes = []
+        if survey.best.standard_errors is None:
+            penalised = frame.stage.settings.penalised
+            notes.append(
+                tr("— A penalty leaves standard errors undefined.")
+                if penalised
+                else tr("— Collinear columns leave standard errors undefined.")
+            )
+        if frame.shot.run.degree > 1:
+            notes.append(tr("— No odds ratios: a power cannot change on its own."))
+        return " ".join(notes) or tr(
+            "An odds ratio is what one more unit multiplies the odds by. The bias has none."
+        )
+
+    def dragged(self, event: QMouseEvent) -> None:
+        """Dragging along the ROC curve sets the threshold."""
+        metrics, roc, position = self._metrics(self.frame), self._roc, event.position()
+        if metrics and len(metrics.roc) and roc.adjusted(-15, -15, 15, 15).contains(position):
+            place = (
+                (position.x() - roc.left()) / roc.width(),
+                (roc.bottom() - position.y()) / roc.height(),
+            )
+            row = np.linalg.norm(metrics.roc[:, :2] - place, axis=1).argmin()
+            between = metrics.roc[row : row + 2, 2].clip(-20, 20).mean()
+            self.studio.look(threshold=float(logistic.sigmoid(between).clip(0.001, 0.999).round(3)))
+
+    def wheeled(self, notches: float, position: object) -> None:
+        self._first_row -= int(np.sign(notches))
+        self.viewport().update()

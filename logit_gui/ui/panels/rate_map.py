@@ -1,0 +1,215 @@
+"""What every learning rate would do with these points."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from logit_gui.studio import edits
+from logit_gui.studio.frame import LATE_STEPS, Frame, RateMap
+from logit_gui.ui import marks, widgets
+from logit_gui.ui.canvas import Canvas, gradient
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Plot
+from logit_gui.ui.scales import Scale, round_up
+from logit_gui.ui.words import number
+
+# From the optimum to far above it, even in lightness and safe for colour-blind eyes.
+_HEAT = gradient(("#fdf3b0", "#7fd08a", "#27969b", "#33508f", "#2a1147"))
+_HEAT_DECADES = (-5.0, 0.5)
+_HEAT_ROWS = 120
+
+
+def _nearest_done(chart: RateMap) -> np.ndarray:
+    """For each rate, the closest one that has been computed furthest."""
+    progress = (~np.isnan(chart.loss)).sum(axis=0)
+    done = np.flatnonzero(progress == progress.max())
+    return np.asarray(
+        done[np.searchsorted((done[1:] + done[:-1]) / 2, np.arange(len(chart.rates)))]
+    )
+
+
+def _late(chart: RateMap) -> np.ndarray:
+    """The last losses, or while the first pass is still training, the latest so far."""
+    reached = int((~np.isnan(chart.loss[:, 0])).sum())
+    return (
+        chart.loss[-LATE_STEPS:]
+        if reached == len(chart.steps)
+        else chart.loss[max(reached - 1, 0) : reached]
+    )
+
+
+class RateMapPanel(Plot):
+    top_margin = 24
+
+    def controls(self) -> QWidget:
+        views = widgets.Switch(
+            self.desk,
+            "rate_map",
+            {
+                "late": (tr("Where it ends"), tr("The last losses of a run at each rate.")),
+                "heat": (
+                    tr("How it gets there"),
+                    tr("The loss above the optimum, by rate and step."),
+                ),
+            },
+        )
+        self._stop = widgets.text_button(
+            tr("Cancel"), tr("Stop mapping, and keep what is done."), self._toggle
+        )
+        self._stop.hide()
+        return widgets.row(views, None, self._stop)
+
+    def _toggle(self) -> None:
+        self.studio.toggle_mapping()
+
+    def show_frame(self, frame: Frame) -> None:
+        super().show_frame(frame)
+        if "_stop" in vars(self):
+            unfinished = frame.mapping or (frame.rate_map is not None and frame.rate_map.done < 1)
+            self._stop.setVisible(
+                unfinished
+                and (
+                    frame.stage.size * frame.stage.batch > 50_000 or frame.many or not frame.mapping
+                )
+            )
+            self._stop.setText(tr("Cancel") if frame.mapping else tr("Map again"))
+
+    def depends_on(self, frame: Frame) -> object:
+        rates = [stage.settings.rate for stage in frame.moment.lesson.stages_at(frame.moment.step)]
+        return (
+            frame.rate_map,
+            frame.mapping,
+            frame.view,
+            rates,
+            frame.moment.lesson.focus,
+            frame.stage.size,
+        )
+
+    def scales(self, frame: Frame) -> tuple[Scale, Scale] | None:
+        if (chart := frame.rate_map) is None:
+            return None
+        across = Scale(
+            chart.rates[0], chart.rates[-1], f"{tr('learning rate')} {self.notation.rate}", log=True
+        )
+        if frame.view.rate_map == "heat":
+            return across, Scale(1, float(chart.steps[-1]), tr("step"), log=True)
+        late = _late(chart)
+        low = max(np.fmin.reduce(late, None, initial=0.5), 1e-4)
+        high = min(np.fmax.reduce(late, None, initial=0.7), 100 * max(low, 0.2))
+        title = tr("loss near step {step:,}", step=int(chart.steps[-1]))
+        return across, Scale(
+            1 / round_up(1.1 / low, (1, 2, 3.33, 5)), round_up(high), title, log=True
+        )
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        if (chart := frame.rate_map) is None:
+            waiting = tr("Training at 256 rates…") if frame.mapping or frame.stage.size else None
+            canvas.hint(
+                waiting or tr("Place some points to see what every learning rate would do.")
+            )
+            return
+        with canvas.clipped():
+            (self._draw_heat if frame.view.rate_map == "heat" else self._draw_late)(canvas, chart)
+        self._draw_marks(canvas, frame, chart)
+        if chart.done < 1:
+            bar = QRectF(
+                canvas.left,
+                canvas.bottom - 3 * canvas.u,
+                canvas.area.width() * chart.done,
+                3 * canvas.u,
+            )
+            canvas.box(bar, canvas.theme.accent, radius=1)
+        if self.pointer:
+            column, row = self._cell_at(chart, self.pointer)
+            x = float(canvas.x(chart.rates[column]))
+            canvas.upright(x, canvas.theme.outline)
+            lines = [
+                tr("rate {value}", value=number(chart.rates[column])),
+                tr(
+                    "loss {loss} at step {step:,}",
+                    loss=number(chart.loss[row, column], 4),
+                    step=int(chart.steps[row]),
+                ),
+                tr("Click to load this run."),
+            ]
+            canvas.tip(x, self.pointer.y(), lines)
+
+    def _draw_late(self, canvas: Canvas, chart: RateMap) -> None:
+        self.grid(canvas)
+        if chart.floor:
+            canvas.level(float(canvas.y(chart.floor)), canvas.theme.good, 1.2, dashed=True)
+        late = _late(chart)
+        known = ~np.isnan(late)
+        xs = np.broadcast_to(canvas.x(chart.rates), late.shape)[known]
+        ys = canvas.y(late[known]).clip(canvas.top, canvas.bottom)
+        _, distinct = np.unique(xs.round(1) * 1e5 + (ys / canvas.u).round(), return_index=True)
+        canvas.markers(xs[distinct], ys[distinct], "circle", 3, canvas.theme.ink)
+
+    def _draw_heat(self, canvas: Canvas, chart: RateMap) -> None:
+        heights = np.geomspace(chart.steps[-1], 1, _HEAT_ROWS)
+        rows = np.searchsorted(chart.steps, heights * 0.97).clip(max=len(chart.steps) - 1)
+        excess = chart.loss[np.ix_(rows, _nearest_done(chart))] - chart.floor
+        share = np.interp(np.log10(np.fmax(excess, 1e-300)), _HEAT_DECADES, (0, 255)).astype(int)
+        blank = gradient((canvas.theme.grid,) * 2)[0]
+        canvas.image(np.where(np.isnan(excess), blank, _HEAT[share]), canvas.area, smooth=False)
+        u = canvas.u
+        key = QRectF(canvas.left + 14 * u, canvas.bottom - 30 * u, 130 * u, 7 * u)
+        canvas.box(key.adjusted(-8 * u, -19 * u, 8 * u, 19 * u), canvas.theme.paper)
+        canvas.image(_HEAT[None], key, smooth=True)
+        title = tr("loss − optimum") if chart.floor else tr("loss")
+        canvas.text(key.center().x(), key.top() - 9 * u, title, size=12, anchor=0.5)
+        for end, decade in enumerate(_HEAT_DECADES):
+            x = key.left() + end * key.width()
+            canvas.text(x, key.bottom() + 10 * u, number(10**decade, 1), size=11, anchor=end)
+
+    def _draw_marks(self, canvas: Canvas, frame: Frame, chart: RateMap) -> None:
+        theme, u, settings = canvas.theme, canvas.u, frame.stage.settings
+        entries = []
+        for rate, text, colour in (
+            (chart.fastest, tr("fastest {value}", value=number(chart.fastest)), theme.classes[0]),
+            (chart.safe, tr("safe {value}", value=number(chart.safe, 4)), theme.good),
+            (chart.critical, tr("critical {value}", value=number(chart.critical, 5)), theme.bad),
+        ):
+            if rate is not None:
+                entries.append((text, colour, "dashed"))
+                if chart.rates[0] <= rate <= chart.rates[-1]:
+                    if frame.view.rate_map == "heat":
+                        canvas.upright(float(canvas.x(rate)), theme.paper, 3.4)
+                    canvas.upright(float(canvas.x(rate)), colour, 1.6, dashed=True)
+        marks.line_key(canvas, canvas.top - 14 * u, entries)
+        exact = frame.stage.batch == frame.stage.size and (
+            settings.optimizer,
+            settings.schedule,
+        ) == ("sgd", "constant")
+        if not exact:
+            note = tr("safe and critical are full-batch values")
+            canvas.text(
+                canvas.left + 10 * u, canvas.top + 12 * u, note, theme.muted, 11, backed=True
+            )
+        stages = frame.moment.lesson.stages_at(frame.moment.step)
+        for shot, stage in zip(frame.shots, stages, strict=True):
+            x = float(canvas.x(stage.settings.rate).clip(canvas.left, canvas.right))
+            colour = marks.run_colour(theme, shot)
+            canvas.upright(x, colour, 2.4 if shot is frame.shot else 1.2)
+            canvas.markers(x, canvas.bottom, "triangle", 11, colour, theme.paper)
+
+    def _cell_at(self, chart: RateMap, position: QPointF) -> tuple[int, int]:
+        rate, height = self.value_at(position)
+        column = _nearest_done(chart)[np.abs(np.log(chart.rates / rate)).argmin()]
+        row = (
+            np.abs(np.log(chart.steps / height)).argmin()
+            if self.frame.view.rate_map == "heat"
+            else -1
+        )
+        return int(column), int(row)
+
+    def dragged(self, event: QMouseEvent) -> None:
+        if (chart := self.frame.rate_map) and self.area.contains(event.position()):
+            column, row = self._cell_at(chart, event.position())
+            self.studio.pause()
+            self.studio.commit(
+                edits.load_rate(
+                    self.studio.moment, float(chart.rates[column]), int(chart.steps[row])
+                )
+            )

@@ -1,0 +1,277 @@
+"""What every panel is: a pyqtgraph plot that draws one frame on a canvas."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from logit_gui.core.messages import Message
+from logit_gui.studio.frame import Frame
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.desk import Desk
+from logit_gui.ui.scales import Scale
+from logit_gui.ui.words import NOTATIONS, Notation
+
+
+@dataclass(frozen=True)
+class Option:
+    """An entry in a panel's menu, which switches a field of the view."""
+
+    label: Message
+    field: str
+    on: object = True
+    off: object = False
+
+
+class _Layer(QGraphicsItem):
+    """One item, made once, that covers the whole plot and lies under its axes."""
+
+    def __init__(self, draw: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._draw = draw
+        self.setZValue(-1e6)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1e5, 1e5)
+
+    def paint(self, painter: QPainter, *_: Any, **__: Any) -> None:
+        try:
+            self._draw(painter)
+        except Exception as error:  # One that escaped from here could crash Qt.
+            sys.excepthook(type(error), error, error.__traceback__)
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A panel gives its `scales` and `draw`s. It reports what the user does to the studio."""
+
+    options: ClassVar[tuple[Option, ...]] = ()
+    top_margin: ClassVar[float] = 8
+    """Room above the plot, for a legend or a line of text."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(enableMenu=False)
+        self.desk, self.studio = desk, desk.studio
+        self.frame = desk.studio.frame()
+        self.pointer: QPointF | None = None
+        self.across = self.up = Scale(0, 1)
+        self.area = QRectF(0, 0, 1, 1)
+        self._arranged: object = None
+        self._shown: object = None
+        self._ticks: list[list[tuple[float, str]]] = [[], []]
+        self._layer = _Layer(self._paint)
+        self.scene().addItem(self._layer)
+        self.plotItem.hideButtons()
+        self.plotItem.vb.disableAutoRange()
+        self.plotItem.layout.setSpacing(0)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(200, 120)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+
+    # For panels to fill in
+
+    def scales(self, frame: Frame) -> tuple[Scale, Scale] | None:
+        """The axes, or None to draw on the whole widget."""
+        return None
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def depends_on(self, frame: Frame) -> object:
+        """Frames that agree in this are not drawn again."""
+        return frame
+
+    def controls(self) -> QWidget | None:
+        """A row of controls to stand above the panel. Exports leave it out."""
+        return None
+
+    def pressed(self, event: QMouseEvent) -> None:
+        self.dragged(event)
+
+    def dragged(self, event: QMouseEvent) -> None:
+        pass
+
+    def hovered(self, position: QPointF) -> None:
+        pass
+
+    def wheeled(self, notches: float, position: QPointF) -> None:
+        pass
+
+    # Shared
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.frame.view.notation]
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        if (shown := (self.depends_on(frame), self.desk.look)) != self._shown:
+            self._shown = shown
+            self._arrange()
+            self.viewport().update()
+
+    def paint_into(self, painter: QPainter, rect: QRectF) -> None:
+        """Draw as on screen, for an export. `rect` has the widget's proportions."""
+        self.scene().render(
+            painter, rect, QRectF(self.rect()), Qt.AspectRatioMode.IgnoreAspectRatio
+        )
+
+    def value_at(self, position: QPointF) -> tuple[float, float]:
+        area = self.area
+        return (
+            self.across.value((position.x() - area.left()) / area.width()),
+            self.up.value((area.bottom() - position.y()) / area.height()),
+        )
+
+    def pixel_of(self, x: float, y: float) -> QPointF:
+        area = self.area
+        return QPointF(
+            float(self.across.pixels(x, area.left(), area.width())),
+            float(self.up.pixels(y, area.bottom(), -area.height())),
+        )
+
+    def room(self, left: float = 58) -> QRectF:
+        """The plotting area, beside a vertical axis of this width."""
+        u = self.desk.look.scale
+        left, top = round(left * u), round(self.top_margin * u)
+        width, height = self.width() - left - round(20 * u), self.height() - top - round(40 * u)
+        return QRectF(left, top, max(width, 10), max(height, 10))
+
+    def _arrange(self) -> None:
+        look, scales = self.desk.look, self.scales(self.frame)
+        if (wanted := (scales, look, self.size())) == self._arranged:
+            return
+        self._arranged = wanted
+        self.setBackground(look.theme.paper)
+        self.plotItem.setVisible(scales is not None)
+        if scales is None:
+            self.area, self._ticks = QRectF(self.rect()), [[], []]
+            return
+        self.across, self.up = scales
+        u, font = look.scale, look.font(12)
+        width_of = QFontMetricsF(font).horizontalAdvance
+        up = self.up.ticks(self.room().height() / (36 * u))
+        self.area = area = self.room(max(58, 30 + max((width_of(t) for _, t in up), default=0) / u))
+        across = self.across.ticks(area.width() / (56 * u))
+        widest = max((width_of(text) for _, text in across), default=0)
+        self._ticks = [self.across.ticks(area.width() / max(56 * u, widest + 22 * u)), up]
+
+        self.plotItem.layout.setContentsMargins(
+            0, area.top(), max(0, self.width() - area.right()), 0
+        )
+        self.getAxis("left").setWidth(area.left())
+        self.getAxis("bottom").setHeight(max(0, self.height() - area.bottom()))
+        for side, scale, ticks in zip(("bottom", "left"), scales, self._ticks, strict=True):
+            axis = self.getAxis(side)
+            axis.setStyle(
+                tickFont=font,
+                tickLength=0,
+                tickAlpha=0,
+                tickTextOffset=round(5 * u),
+                hideOverlappingLabels=False,
+            )
+            axis.setPen(pg.mkPen(None))
+            axis.setTextPen(look.theme.muted)
+            # pyqtgraph drops a tick that rounding puts a hair beyond the end.
+            low, high = scale.ends
+            inside = low + (high - low) * 1e-6, high - (high - low) * 1e-6
+            axis.setTicks([[(float(scale.flat(v).clip(*inside)), text) for v, text in ticks]])
+        self.plotItem.setGeometry(QRectF(self.rect()))
+        self.plotItem.layout.activate()
+        self.plotItem.vb.setRange(xRange=self.across.ends, yRange=self.up.ends, padding=0)
+
+    def grid(self, canvas: Canvas, colour: Any = None) -> None:
+        xs, ys = ([value for value, _ in ticks] for ticks in self._ticks)
+        xs, ys, colour = canvas.x(xs).round(), canvas.y(ys).round(), colour or canvas.theme.grid
+        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        canvas.segments(xs, canvas.top, xs, canvas.bottom, colour, 1 / canvas.u)
+        canvas.segments(canvas.left, ys, canvas.right, ys, colour, 1 / canvas.u)
+        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _paint(self, painter: QPainter) -> None:
+        canvas = Canvas(painter, self.desk.look, self.area, self.across, self.up)
+        u, muted, middle = canvas.u, canvas.theme.muted, self.area.center()
+        if self.plotItem.isVisible():
+            canvas.text(
+                middle.x(),
+                canvas.bottom + 30 * u,
+                self.across.title,
+                muted,
+                anchor=0.5,
+                room=self.area.width(),
+            )
+            painter.save()
+            painter.rotate(-90)
+            canvas.text(
+                -middle.y(), 13 * u, self.up.title, muted, anchor=0.5, room=self.height() - 30 * u
+            )
+            painter.restore()
+        self.draw(canvas, self.frame)
+        if self.hasFocus() and self._tabbed_to:
+            canvas.box(
+                QRectF(self.rect()).adjusted(2, 2, -2, -2),
+                Qt.GlobalColor.transparent,
+                canvas.theme.ink,
+            )
+
+    # Qt's events. pyqtgraph's own mouse handling is bypassed: the view box is part of the lesson.
+
+    _tabbed_to = False
+
+    def focusInEvent(self, event: Any) -> None:
+        self._tabbed_to = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.viewport().update()
+
+    def focusOutEvent(self, event: Any) -> None:
+        self.viewport().update()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forwards)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_layer" in vars(self):
+            self._arrange()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        self.studio.begin_gesture()
+        with self.desk.guard():
+            self.pressed(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = event.position() if self.area.contains(event.position()) else None
+        with self.desk.guard():
+            if event.buttons():
+                self.dragged(event)
+            elif self.pointer is None:
+                self.studio.hover()
+            else:
+                self.hovered(self.pointer)
+        if not self.studio.playing:
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.studio.end_gesture()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.studio.hover()
+        self.viewport().update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        with self.desk.guard():
+            self.wheeled(event.angleDelta().y() / 120, event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()

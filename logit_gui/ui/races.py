@@ -1,0 +1,30 @@
+"""Races that are one click away."""
+
+from typing import Any
+
+from logit_gui.studio import edits
+from logit_gui.studio.pipeline import jobs
+from logit_gui.studio.studio import Studio
+from logit_gui.ui.i18n import tr
+from logit_gui.ui.tasks import Tasks
+
+
+def start(studio: Studio, entrants: list[dict[str, Any]], focus: int = 0) -> None:
+    studio.require_points()
+    studio.commit(edits.race(studio.moment, entrants, focus))
+    studio.play()
+
+
+def three_rates(studio: Studio, tasks: Tasks) -> None:
+    studio.require_points()
+    run = studio.moment.lesson.folded(studio.moment.step).run
+    tasks.run(
+        tr("Finding three rates…"),
+        lambda reporter: jobs("rate_map").three_rates(run, reporter),
+        lambda rates: start(studio, [{"rate": rate} for rate in rates], focus=1),
+    )
+
+
+def batch_sizes(studio: Studio) -> None:
+    some = max(2, round(studio.moment.stage.size**0.5))
+    start(studio, [{"batch": batch} for batch in (1, some, "all")])

@@ -1,0 +1,75 @@
+"""Many points as a picture of all of them: counts in small cells, never a subsample."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor
+
+from logit_gui.core.points import Ints, Mask, Points
+from logit_gui.core.view import Box
+from logit_gui.ui.canvas import Pixels, blend, gradient
+from logit_gui.ui.theme import Theme
+
+_BLOCK = 65_536
+_MIXES, _DEPTHS = 9, 12
+
+
+def _cells(points: Points, rows: slice, box: Box, shape: tuple[int, int]) -> Ints:
+    """Each point's cell, counted from the top left. Those out of sight share one more cell."""
+    (left, right, bottom, top), (height, width), x = box, shape, points.x[rows]
+    across = (x[:, 0] - left) * (width / (right - left))
+    down = (top - x[:, 1]) * (height / (top - bottom)) if points.columns == 2 else np.zeros(len(x))
+    seen = (across >= 0) & (across < width) & (down >= 0) & (down < height)
+    return np.where(seen, np.floor(down) * width + np.floor(across), height * width).astype(
+        np.int64
+    )
+
+
+class Raster:
+    """Counts by [class, row, column], kept up to date as points are added, moved or erased."""
+
+    def __init__(self) -> None:
+        self._points: Points | None = None
+        self._grid: tuple[Box, tuple[int, int]] | None = None
+        self._counts: Ints = np.zeros(0, dtype=np.int64)
+        self._cell_of: Ints = np.zeros(0, dtype=np.int64)
+        self._codes: NDArray[np.uint8] | None = None
+
+    def counts(self, points: Points, box: Box, shape: tuple[int, int]) -> Ints:
+        if points is not self._points or (box, shape) != self._grid:
+            blocks = (slice(first, first + _BLOCK) for first in range(0, len(points), _BLOCK))
+            self._cell_of = np.concatenate([_cells(points, rows, box, shape) for rows in blocks])
+            size = shape[0] * shape[1]
+            both = np.bincount(2 * self._cell_of + points.y, minlength=2 * size + 2)
+            self._counts = np.ascontiguousarray(
+                both[: 2 * size].reshape(*shape, 2).transpose(2, 0, 1)
+            )
+            self._points, self._grid, self._codes = points, (box, shape), None
+        return self._counts
+
+    def picture(self, theme: Theme, says_one: Mask | None) -> Pixels:
+        """Hue gives a cell's mix of classes and opacity its count. Mistakes stand out darker."""
+        if self._codes is None:
+            zeros, ones = self._counts.astype(np.float32)
+            total = zeros + ones
+            mix = np.rint(ones / np.maximum(total, 1) * (_MIXES - 1))
+            depth = np.ceil(np.log1p(total) * ((_DEPTHS - 1.01) / np.log1p(max(total.max(), 1))))
+            self._codes = (depth * _MIXES + mix).astype(np.uint8)
+        codes = self._codes if says_one is None else self._codes + (says_one.view(np.uint8) << 7)
+        return _palette(theme, says_one is not None).take(codes)
+
+
+@lru_cache(maxsize=4)
+def _palette(theme: Theme, marked: bool) -> Pixels:
+    """By code: 128 if the model says class 1, plus depth × `_MIXES`, plus mix."""
+    palette = np.zeros(256, dtype=np.uint32)
+    for says in (0, 1):
+        stops = [QColor(colour) for colour in theme.classes]
+        if marked:
+            stops[1 - says] = blend(stops[1 - says], theme.ink, 0.4)
+        hues = gradient(stops, _MIXES).view(np.uint8).reshape(_MIXES, 4)
+        opacity = np.concatenate([[0], np.linspace(0.6, 1, _DEPTHS - 1)])
+        shades = (opacity[:, None, None] * hues).astype(np.uint8).reshape(-1).view(np.uint32)
+        palette[128 * says :][: len(shades)] = shades
+    return palette

@@ -1,0 +1,145 @@
+"""Colours, type and icons."""
+
+from dataclasses import dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from logit_gui.files.resources import resource
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Text colours meet WCAG AA on `window` and `paper`. The class pair is colour-blind-safe."""
+
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    edge: str
+    outline: str
+    grid: str
+    accent: str
+    accent_wash: str
+    on_accent: str
+    classes: tuple[str, str]
+    runs: tuple[str, ...]
+    good: str
+    caution: str
+    amber: str
+    """For marks only: too pale for text."""
+    bad: str
+
+
+THEMES = {
+    "light": Theme(
+        window="#f1f3f7",
+        paper="#ffffff",
+        ink="#1a1f2b",
+        muted="#535c6e",
+        edge="#d9dde6",
+        outline="#7f889a",
+        grid="#eceef3",
+        accent="#5b3fd1",
+        accent_wash="#e4dffb",
+        on_accent="#ffffff",
+        classes=("#1668c7", "#d9620a"),
+        runs=("#5b3fd1", "#087f5b", "#c2255c", "#0b7285", "#8a6a00", "#59616e"),
+        good="#0f7a48",
+        caution="#8f6200",
+        amber="#e0a100",
+        bad="#c22a2a",
+    ),
+    "dark": Theme(
+        window="#12151c",
+        paper="#1c202a",
+        ink="#edf0f6",
+        muted="#a7b0c0",
+        edge="#323848",
+        outline="#727c90",
+        grid="#282d3a",
+        accent="#b09cff",
+        accent_wash="#373060",
+        on_accent="#16112e",
+        classes=("#58aeff", "#ff9a3d"),
+        runs=("#b09cff", "#42d6a0", "#ff85b0", "#55d4e8", "#ecd04e", "#b8c0cc"),
+        good="#4fd391",
+        caution="#eec04c",
+        amber="#eec04c",
+        bad="#ff8585",
+    ),
+}
+
+
+def system_theme() -> str:
+    dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return "dark" if dark else "light"
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme
+    scale: float = 1.0
+    """Multiplies every size: type, markers and lines."""
+
+    def font(self, pixels: float = 13, bold: bool = False) -> QFont:
+        return _font(round(pixels * self.scale), bold)
+
+    def icon(self, name: str, colour: str | None = None) -> QIcon:
+        return _icon(name, colour or self.theme.ink, round(20 * self.scale))
+
+    def palette(self) -> QPalette:
+        theme, role = self.theme, QPalette.ColorRole
+        palette = QPalette(QColor(theme.paper), QColor(theme.window))
+        for colour, roles in (
+            (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+            (theme.paper, (role.Base, role.ToolTipBase)),
+            (theme.window, (role.AlternateBase,)),
+            (theme.muted, (role.PlaceholderText,)),
+            (theme.accent, (role.Highlight, role.Accent, role.Link)),
+            (theme.on_accent, (role.HighlightedText,)),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        for each in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.outline))
+        return palette
+
+    def style_sheet(self) -> str:
+        sizes = {f"px{n}": f"{round(n * self.scale)}px" for n in range(1, 40)}
+        chevron = resource("icons", "chevron.svg").as_posix()
+        template = resource("styles", "window.qss").read_text("utf-8")
+        return Template(template).substitute(vars(self.theme) | sizes, chevron=chevron)
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(QGuiApplication.font())
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width, so that live numbers hold still.
+    return font
+
+
+@cache
+def _icon(name: str, colour: str, side: int) -> QIcon:
+    drawing = (
+        resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    )
+    renderer, icon = QSvgRenderer(drawing), QIcon()
+    for density in (1, 2, 3):
+        pixmap = QPixmap(side * density, side * density)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        icon.addPixmap(pixmap)
+    return icon
