@@ -117,6 +117,8 @@ class Design:
 
     x: Floats
     y: Labels
+    shift: Floats | float = 0.0
+    """What centring took from each column, in the column's present units."""
 
     def __post_init__(self) -> None:
         # The kernel is compiled once, for read-only rows.

@@ -69,9 +69,12 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
         per_unit = np.concatenate([[0], 1 / scaling.spread])
         weights = _newton(columns, design.y, l2 * per_unit**2, l1 * per_unit, progress)
     else:
-        basis = _orthonormalising(columns)
+        # Far from zero, decimals keep fewer digits of the differences between them.
+        remoteness = np.abs((design.shift + scaling.centre) / scaling.spread).max()
+        rounding = float(np.clip(1e-14 * remoteness, 1e-13, 1e-8))
+        basis = _orthonormalising(columns, max(_RANK_TOLERANCE, rounding))
         rows = columns @ basis
-        if is_separable(rows * (2.0 * design.y - 1)[:, None]):
+        if is_separable(rows * (2.0 * design.y - 1)[:, None], rounding):
             return Terrain(2, count, safe=safe)
         none = np.zeros(basis.shape[1])
         found = _newton(rows, design.y, none, none, progress)
@@ -87,13 +90,13 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
     return Terrain(2, count, optimum, safe, rate_limit(curvature))
 
 
-def _orthonormalising(columns: Floats) -> Floats:
+def _orthonormalising(columns: Floats, tolerance: float) -> Floats:
     """A matrix that makes the columns orthonormal, leaving out any that repeat the others."""
     blocks = [
         np.linalg.qr(columns[i : i + _BLOCK], mode="r") for i in range(0, len(columns), _BLOCK)
     ]
     _, lengths, directions = np.linalg.svd(np.concatenate(blocks), full_matrices=False)
-    keep = lengths > lengths[0] * _RANK_TOLERANCE
+    keep = lengths > lengths[0] * tolerance
     return np.asarray(directions[keep].T / lengths[keep])
 
 
@@ -133,6 +136,8 @@ def _newton(columns: Floats, y: Labels, l2: Floats, l1: Floats, progress: Progre
         else:
             break
         weights = weights + length * move
+        if trial[0] >= objective:  # Only rounding is left.
+            break
         objective, gradient, hessian = trial
     return weights
 
@@ -141,20 +146,28 @@ def _best_of_quadratic(weights: Floats, gradient: Floats, hessian: Floats, l1: F
     """The minimum of the local quadratic plus the L1 penalty."""
     unit = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1.0))
     # A trace of damping copes with collinear columns, and does not move the fixed point.
-    damped = hessian / np.outer(unit, unit) + (1e-11 if l1.any() else 1e-14) * np.eye(len(unit))
+    damped = hessian / np.outer(unit, unit) + 1e-14 * np.eye(len(unit))
     start, slope, bound = weights * unit, gradient / unit, l1 / unit
-    if not l1.any():
-        return np.asarray(weights - np.linalg.solve(damped, slope) / unit)
 
-    from scipy.optimize import lsq_linear
-
-    # The dual problem: the penalty pulls on each weight with a force within ±l1.
-    root = np.linalg.inv(np.linalg.cholesky(damped))
-    limits = (-bound[1:], bound[1:])
-    dual = lsq_linear(root[:, 1:], root @ (damped @ start - slope), limits, "bvls", tol=1e-14)
-    pull = np.concatenate([[0], dual.active_mask]) * bound
-    free = np.concatenate([[True], dual.active_mask != 0])
-    force = damped[np.ix_(free, ~free)] @ start[~free] - slope[free] - pull[free]
-    target = np.zeros(len(start))
-    target[free] = start[free] + np.linalg.solve(damped[np.ix_(free, free)], force)
-    return target / unit
+    # An active-set search (Osborne, Presnell and Turlach, 2000): with the signs fixed the penalty
+    # is linear. A weight that reaches zero leaves the set, and the one pulled hardest joins it.
+    target, signs = start.copy(), np.sign(start)
+    for _ in range(_MOST_ITERATIONS):
+        free = (signs != 0) | (bound == 0)
+        pull = slope + damped @ (target - start) + signs * bound
+        move = np.zeros(len(start))
+        move[free] = -np.linalg.solve(damped[np.ix_(free, free)], pull[free])
+        crossing = np.flatnonzero((signs * (target + move) < 0) & (bound > 0))
+        if len(crossing):
+            shares = -target[crossing] / move[crossing]
+            target += shares.min() * move
+            first = crossing[shares.argmin()]
+            target[first] = signs[first] = 0
+            continue
+        target += move
+        pull = slope + damped @ (target - start)
+        excess = np.where(free, 0, np.abs(pull) - bound * (1 + 1e-10))
+        if excess.max() <= 0:
+            break
+        signs[excess.argmax()] = -np.sign(pull[excess.argmax()])
+    return np.asarray(target / unit)

@@ -231,4 +231,6 @@ def _standardising(points: Points, split: _Split) -> Scaling:
 @lru_cache(maxsize=4)
 def _design(points: Points, split: _Split, scaling: Scaling | None, held: bool) -> Design:
     rows = split.rows(points, held)
-    return rows if scaling is None else Design(scaling.apply(rows.x), rows.y)
+    if scaling is None:
+        return rows
+    return Design(scaling.apply(rows.x), rows.y, scaling.centre / scaling.spread)

@@ -5,11 +5,11 @@ import numpy as np
 from logit_gui.core.points import Floats
 
 _WORKING_SET = 1000
-_ROUNDING = 1e-13
 
 
-def is_separable(signed: Floats) -> bool:
-    """`signed` has orthonormal columns, and rows that are negated for class 0.
+def is_separable(signed: Floats, rounding: float) -> bool:
+    """`signed` has orthonormal columns, and rows that are negated for class 0. Its relative
+    error is at most `rounding`.
 
     By Stiemke's lemma, either some u ≠ 0 has signed·u ≥ 0, or the rows cancel under weights that
     are all at least 1. So find the shortest such sum. If there is a u, its margins have length
@@ -25,10 +25,10 @@ def is_separable(signed: Floats) -> bool:
         extra, length = nnls(signed[working].T, -total, maxiter=100 * len(working))
         if length < 0.5:
             # Rows that cancel only through rounding are points on the line, such as 0.1 + 0.2.
-            return bool(extra @ lengths[working] * _ROUNDING > 1)
+            return bool(extra @ lengths[working] * rounding > 1)
         margins = signed @ (total + extra @ signed[working]) / (lengths * length)
         margins[working] = 0
-        wrong = np.flatnonzero(margins < -_ROUNDING)
+        wrong = np.flatnonzero(margins < -rounding)
         if not len(wrong):
             return True
         if len(wrong) > _WORKING_SET:
