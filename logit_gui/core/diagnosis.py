@@ -1,4 +1,4 @@
-"""What a run is doing, judged from the later half of its steps since the last edit."""
+"""What a run is doing, judged by its gap to the optimum over the steps since the last edit."""
 
 import math
 from dataclasses import dataclass
@@ -11,13 +11,19 @@ from logit_gui.core.measure import losses
 from logit_gui.core.messages import Message
 from logit_gui.core.optimum import Terrain
 from logit_gui.core.points import Floats, Ints
-from logit_gui.core.rule import has_diverged, penalty
+from logit_gui.core.rule import BETA, has_diverged, penalty
 from logit_gui.core.settings import Settings
 
 CONVERGED_WITHIN = 1e-6
-_SAMPLES = 40
+_FIRST_VERDICT = 100  # Before this, momentum's first swing looks like oscillation.
+_PER_DOUBLING = 16
+_DOUBLINGS = 3
+_STAY = 6
 _SLOW_HALF_LIFE = 1000
-_FIRST_VERDICT = 16
+_NEAR = 1e-3
+_WILD = 0.5
+_SETBACK = 0.13
+_DAMPED = 0.6
 
 
 @dataclass(frozen=True)
@@ -27,20 +33,21 @@ class Diagnosis:
 
 
 def evidence_steps(since: int, step: int) -> Ints:
-    """The steps to judge by, ending with `step` itself.
+    """The steps to judge by: `since`, a sample of the last seven eighths, and `step` itself.
 
-    The others change only twice each time the run's length doubles, which keeps the verdict from
-    flickering. Odd strides let both halves of a two-cycle be seen.
+    The sample moves on only twice each time the run's length doubles, and keeps most of its steps
+    when it does, so the verdict holds still. Uneven spacing shows every phase of a cycle.
     """
     if step - since < _FIRST_VERDICT:
         return np.array([step])
-    shift = (step - since).bit_length() - 2
-    length = (step - since) >> shift << shift
-    first, last = since + length // 2, since + length
-    steps = kept_steps(first - 1, last)
-    if len(steps) < _SAMPLES:
-        return np.append(np.arange(first, last + 1, (last - first) // _SAMPLES | 1), step)
-    return np.append(steps[:: len(steps) // _SAMPLES | 1], step)
+    doublings = (((step - since) ** 2).bit_length() - 1) / 2
+    exponents = doublings - np.arange(_DOUBLINGS * _PER_DOUBLING) / _PER_DOUBLING
+    wanted = np.minimum(since + (2**exponents).astype(np.int64), step)
+    # A checkpoint that is close enough saves a replay.
+    kept = np.append(since, kept_steps(since, step))
+    nearest = kept[np.searchsorted(kept, wanted, side="right") - 1]
+    sample = np.where(wanted - nearest <= (wanted - since) // 32, nearest, wanted)
+    return np.concatenate([[since], np.unique(sample), [step]])
 
 
 def diagnose(history: History, step: int, terrain: Terrain) -> Diagnosis:
@@ -57,7 +64,7 @@ def judge(
     if terrain.classes < 2:
         sentence = Message("Only one class so far: a second class is needed to learn a boundary.")
         return Diagnosis("one-class", sentence)
-    if has_diverged(weights[-1]) or (steps[-1] and _must_diverge(settings, terrain)):
+    if has_diverged(weights[-1]) or _must_diverge(design, settings, weights[-1]):
         return Diagnosis("diverged", _why_diverged(settings, terrain))
     if terrain.optimum is None:
         sentence = Message(
@@ -67,86 +74,131 @@ def judge(
         return Diagnosis("separable", sentence)
 
     gaps = losses(design, weights) + penalty(weights, settings) - terrain.optimum.objective
+    trail = _Trail(steps[1:-1] - steps[0], weights[1:-1], np.maximum(gaps[1:-1], 1e-15))
     full_batch = settings.batch_size(terrain.size) == terrain.size
-    # A noisy run only passes by the optimum; it has converged if it stays there.
-    if (gaps[-1] if full_batch else gaps.max()) <= CONVERGED_WITHIN and (
-        full_batch or len(gaps) > 1
-    ):
-        return Diagnosis("converged", Message("Converged: the weights have reached the optimum."))
-    descending = Diagnosis("descending", Message("Still descending: let it run."))
-    if len(steps) == 1:
-        return descending
+    repelled = settings.schedule == "constant" and settings.rate > _rate_limit(settings, terrain)
+    # Plain descent stays once it arrives. Any other run may only be passing by.
+    stays = full_batch and settings.optimizer == "sgd" and not repelled
+    arrival = trail.arrival()
+    stayed = arrival is not None and gaps[1 + arrival :].max() <= 10 * CONVERGED_WITHIN
+    if stayed or (stays and gaps[-1] <= CONVERGED_WITHIN):
+        return Diagnosis("converged", Message("Converged: the loss has reached its optimum."))
+    if repelled and steps[-1] and not settings.l1:
+        return Diagnosis("oscillating", _why_oscillating(settings, terrain))
+    if len(steps) > 1:
+        if arrival is not None or (trail.swings() if full_batch else trail.jitters()):
+            if full_batch or np.median(trail.gaps) > _WILD:
+                return Diagnosis("oscillating", _why_oscillating(settings, terrain))
+            return Diagnosis("noisy", _why_noisy(settings))
+        if trail.crawls():
+            return Diagnosis("slow", _why_slow(settings, terrain, steps[-2], gaps[-2] > gaps[0]))
+    return Diagnosis("descending", Message("Still descending: let it run."))
 
-    steps, weights, gaps = steps[:-1], weights[:-1], np.maximum(gaps[:-1], 1e-16)
-    half = len(gaps) // 2
-    early, late = gaps[:half].mean(), gaps[half:].mean()
-    if not _wanders(weights, gaps, full_batch):
-        apart = steps[half:].mean() - steps[:half].mean()
-        halvings = math.log2(early / late) * _SLOW_HALF_LIFE / apart
-        return (
-            Diagnosis("slow", _why_slow(settings, terrain))
-            if halvings < 1 and late > 1e-3
-            else descending
-        )
 
+@dataclass(frozen=True)
+class _Trail:
+    """The sampled steps, counted from the last edit, with their weights and gaps."""
+
+    ages: Ints
+    weights: Floats
+    gaps: Floats
+
+    def doubling(self, back: int) -> slice:
+        """The later half of the run for 0, the quarter before it for 1, and so on."""
+        end = self.ages[-1] / 2**back
+        return slice(*np.searchsorted(self.ages, (end / 2, end), side="right"))
+
+    def arrival(self) -> int | None:
+        """Where the first long stay at the optimum begins."""
+        there = self.gaps <= CONVERGED_WITHIN
+        return next((i for i in range(len(there) - _STAY + 1) if there[i : i + _STAY].all()), None)
+
+    def swings(self) -> bool:
+        """Whether a full-batch run goes to and fro, in swings that are not dying away."""
+        late = self.doubling(0)
+        weights, gaps = self.weights[late], self.gaps[late]
+        path = np.abs(np.diff(weights, axis=0)).sum()
+        straight = np.abs(weights[-1] - weights[0]).sum() >= path / 2
+        if straight and (gaps[1:] <= gaps[:-1] * (1 + 1e-9)).all():
+            return False
+        last, middle, first = (self.gaps[self.doubling(back)].max() for back in range(_DOUBLINGS))
+        return bool(last >= _DAMPED * min(middle, first))
+
+    def jitters(self) -> bool:
+        """Whether noise keeps throwing the run back from the best that it has reached."""
+        setbacks = np.log(self.gaps / np.minimum.accumulate(self.gaps))
+        return any(setbacks[self.doubling(back)].mean() > _SETBACK for back in (0, 1))
+
+    def crawls(self) -> bool:
+        """Whether halving the gap takes too long. Near the optimum, more patience is due."""
+        early, late = self.doubling(1), self.doubling(0)
+        gap = self.gaps[late].mean()
+        apart = self.ages[late].mean() - self.ages[early].mean()
+        patience = max(_SLOW_HALF_LIFE, self.ages[-1] if gap < _NEAR else 0)
+        return bool(math.log2(self.gaps[early].mean() / gap) * patience < apart)
+
+
+def _rate_limit(settings: Settings, terrain: Terrain) -> float:
+    """The constant rate above which the optimum repels. Adaptive optimizers have none."""
     critical = terrain.rates(settings)[1] or math.inf
-    past_critical = settings.optimizer == "sgd" and settings.rate > critical
-    if past_critical and settings.schedule == "constant":
-        sentence = Message(
-            "Oscillating: every step overshoots. Try a rate below {rate:.3g}.",
-            rate=critical if full_batch else terrain.rates(settings)[0],
-        )
-        return Diagnosis("oscillating", sentence)
-    if full_batch or late > 1:
-        return Diagnosis(
-            "oscillating", Message("Oscillating: the steps overshoot. Try a smaller rate.")
-        )
-    sentence = Message("On its noise floor: a smaller rate or a larger batch would settle lower.")
-    return Diagnosis("noisy", sentence)
+    return critical * {"sgd": 1, "momentum": 1 + BETA}.get(settings.optimizer, math.inf)
 
 
-def _wanders(weights: Floats, gaps: Floats, full_batch: bool) -> bool:
-    """Whether the run goes to and fro without getting clearly closer to the optimum."""
-    half = len(gaps) // 2
-    early, late = gaps[:half], gaps[half:]
-    if full_batch:
-        path = np.linalg.norm(np.diff(weights, axis=0), axis=1).sum()
-        straight = np.linalg.norm(weights[-1] - weights[0]) >= path / 2
-        falls = (np.diff(gaps) <= 1e-9 * gaps[1:]).all()
-        return not (straight and falls) and not late.max() < 0.7 * early.max()
-    # Noise only ever adds to the gap. A run is on its floor once noise is a good part of it.
-    trend = np.polyval(np.polyfit(np.arange(len(gaps)), np.log(gaps), 1), np.arange(len(gaps)))
-    scatter = float(np.std(np.log(gaps) - trend))
-    return scatter > 0.25 and trend[0] - trend[-1] < 4 * scatter
+def _must_diverge(design: Design, settings: Settings, weights: Floats) -> bool:
+    """Whether a weight is past the point of no return.
 
-
-def _step_factor(settings: Settings, terrain: Terrain) -> float:
-    times = settings.batch_size(terrain.size) if settings.reduction == "sum" else 1
-    return settings.rate * times * settings.l2
-
-
-def _must_diverge(settings: Settings, terrain: Terrain) -> bool:
-    plain = settings.optimizer == "sgd" and settings.schedule == "constant" and not settings.l1
-    return plain and _step_factor(settings, terrain) > 2
+    Plain SGD multiplies w by 1 − rate·l2, and then moves it by at most rate·(max |x| + l1).
+    """
+    batch = settings.batch_size(len(design))
+    times = batch if settings.reduction == "sum" else 1
+    rate = settings.rate * times
+    steady = settings.schedule == "constant" and not len(design) % times
+    if settings.optimizer != "sgd" or not steady or rate * settings.l2 <= 2:
+        return False
+    pull = rate * (np.abs(design.x).max(axis=0) + settings.l1)
+    return bool((np.abs(weights[1:]) * (rate * settings.l2 - 2) > pull).any())
 
 
 def _why_diverged(settings: Settings, terrain: Terrain) -> Message:
-    factor = _step_factor(settings, terrain)
-    if factor > 2:
+    if settings.l2 and settings.optimizer in ("sgd", "momentum"):
         return Message(
-            "Diverged: rate × L2 is {factor:.3g}, above 2, so the weights grow at every step. "
-            "Lower either one.",
-            factor=factor,
+            "Diverged: the L2 pull overshoots zero further at every step. "
+            "Restart with a rate below {rate:.3g}.",
+            rate=terrain.rates(settings)[0],
         )
-    return Message("Diverged: the weights grew too large. Lower the rate or scale the features.")
+    return Message("Diverged: the weights grew too large. Restart with a smaller rate, or scaling.")
 
 
-def _why_slow(settings: Settings, terrain: Terrain) -> Message:
-    safe = terrain.rates(settings)[0] or math.inf
-    if settings.schedule != "constant":
-        return Message("Too slow: the schedule has shrunk the rate. Try a longer decay time.")
-    if settings.rate > safe / 4 and not settings.scale:
+def _why_oscillating(settings: Settings, terrain: Terrain) -> Message:
+    limit = _rate_limit(settings, terrain)
+    if settings.rate <= limit:
+        return Message("Oscillating: the steps overshoot. Try a smaller rate.")
+    full_batch = settings.batch_size(terrain.size) == terrain.size
+    return Message(
+        "Oscillating: the steps overshoot. Try a rate below {rate:.3g}.",
+        rate=limit if full_batch else terrain.rates(settings)[0],
+    )
+
+
+def _why_noisy(settings: Settings) -> Message:
+    if settings.schedule != "constant" or settings.optimizer == "adagrad":
+        return Message("On its noise floor, which sinks as the steps shrink: let it run.")
+    if settings.reduction == "sum":
+        return Message("On its noise floor: a smaller rate would settle lower.")
+    return Message("On its noise floor: a smaller rate or a larger batch would settle lower.")
+
+
+def _why_slow(settings: Settings, terrain: Terrain, step: int, thrown_back: bool) -> Message:
+    if thrown_back:
+        return Message(
+            "Too slow: early steps threw the weights far off. Restart with a smaller rate."
+        )
+    plain = settings.optimizer in ("sgd", "momentum")
+    brisk = plain and settings.rate > (terrain.rates(settings)[0] or math.inf) / 4
+    if brisk and not settings.scale:
         return Message("Too slow: the valley is long and narrow. Try scaling the features.")
-    if settings.rate > safe / 4 and settings.optimizer == "sgd":
-        return Message("Too slow: the valley is long and flat. Try momentum or a larger rate.")
+    if settings.schedule != "constant" and step > 3 * settings.decay:
+        return Message("Too slow: the schedule has shrunk the rate. Try a longer decay time.")
+    if brisk and settings.optimizer == "sgd":
+        return Message("Too slow: the valley is long and flat. Try momentum.")
     return Message("Too slow: the loss is barely moving. Try a larger rate.")
