@@ -3,7 +3,6 @@
 import argparse
 import math
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -116,8 +115,10 @@ def changes_of(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def choice_of(arguments: argparse.Namespace) -> Choice:
-    given = {each.name: getattr(arguments, each.name, None) for each in fields(Choice)}
-    return Choice(**given | {"features": arguments.features and tuple(arguments.features)})
+    features = tuple(arguments.features) if arguments.features else None
+    return Choice(
+        features, arguments.label, arguments.positive, arguments.negative, arguments.decimal
+    )
 
 
 def rates_of(text: str) -> Floats:

@@ -84,6 +84,13 @@ class Pipeline:
         replaying = snapshot.moment.step == moment.step and snapshot.step < moment.step
         return not replaying
 
+    def has_converged(self, moment: Moment) -> bool:
+        """Whether the only run is known to have converged since its last edit."""
+        match self.doctor.result, self.doctor.result_key:
+            case verdict, (Run() as run, int(step)) if verdict and verdict.status == "converged":
+                return moment.lesson.runs == (run,) and moment.stage.step <= step <= moment.step
+        return False
+
     def shots(self, lesson: Lesson) -> tuple[Shot, ...]:
         """Each run's latest shot, found by colour in case runs have come or gone since."""
         taken = self.trainer.result.shots if self.trainer.result else ()

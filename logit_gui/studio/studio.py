@@ -139,6 +139,9 @@ class Studio:
         self._played = None
         self._move(edits.focus_on(self.moment, index))
 
+    def focus_on_next(self) -> None:
+        self.focus_on((self.moment.lesson.focus + 1) % len(self.moment.lesson.runs))
+
     def hover(self, point: int | None = None, step: int | None = None) -> None:
         if Hover(point, step) != self._hover:
             self._hover = Hover(point, step)
@@ -159,8 +162,7 @@ class Studio:
 
     def play(self, until: int | None = None) -> None:
         self.require_points()
-        diagnosis = self.pipeline.doctor.result
-        self._past_convergence = bool(diagnosis and diagnosis.status == "converged")
+        self._past_convergence = self.pipeline.has_converged(self.moment)
         self.playing, self._stop_at = True, until
         self._pace.reset()
         if self.moment.view.speed == SLOW_MOTION:
@@ -267,7 +269,7 @@ class Studio:
         return self._stop_at or min((self.moment.step // span + 1) * span, MAX_STEP)
 
     def _collect(self, patience: float = 0.0) -> bool:
-        trainer, doctor = self.pipeline.trainer, self.pipeline.doctor
+        trainer = self.pipeline.trainer
         trained = trainer.collect(patience)
         studied = [worker.collect() for worker in self.pipeline.workers[1:]]
         snapshot, moment = trainer.result, self.moment
@@ -278,14 +280,7 @@ class Studio:
             if (end := snapshot.diverged_at) is not None and end <= moment.step:
                 self.playing, moment = False, replace(moment, step=end, reach=end)
             self.document = replace(self.document, moment=moment)
-        if self.playing and doctor.result and doctor.result.status == "converged":
-            current = (
-                doctor.result_key[0] is moment.lesson.run and doctor.result_key[1] <= moment.step
-            )  # type: ignore[index]
-            if (
-                current
-                and len(moment.lesson.runs) == 1
-                and not (self._past_convergence or self._stop_at)
-            ):
-                self.pause()
+        may_stop = self.playing and not (self._past_convergence or self._stop_at)
+        if may_stop and self.pipeline.has_converged(moment):
+            self.pause()
         return trained or any(studied)

@@ -37,7 +37,8 @@ class Actions(QObject):
         enabled: Callable[[], object] | None = None,
     ) -> QAction:
         """`checked` and `enabled` are asked on every frame. `short` is the word on a button."""
-        action = self.by_name[name] = QAction(text, self, objectName=name, iconText=short)
+        action = self.by_name[name] = QAction(text, self, iconText=short)
+        action.setObjectName(name)
         sequences = [
             sequence
             for key in keys

@@ -32,6 +32,8 @@ from logit_gui.files.columns import Choice
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.window import Window
 
+_QUITTING = (signal.SIGINT, signal.SIGTERM)
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -164,12 +166,11 @@ def _quitting_on_signals(quit_cleanly: Callable[[], None]) -> Iterator[None]:
     with reader, writer, ExitStack() as restore:
         writer.setblocking(False)
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
-        notifier.activated.connect(lambda: reader.recv(1)[0] in _QUITTING and quit_cleanly())
+        notifier.activated.connect(
+            lambda: quit_cleanly() if reader.recv(1)[0] in _QUITTING else None
+        )
         restore.callback(notifier.setEnabled, False)
         restore.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
         for number in _QUITTING:
             restore.callback(signal.signal, number, signal.signal(number, lambda *_: None))
         yield
-
-
-_QUITTING = (signal.SIGINT, signal.SIGTERM)

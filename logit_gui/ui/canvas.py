@@ -242,7 +242,8 @@ class Canvas:
         rows[:, 0], rows[:, 1] = xs, ys
         rows[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / density, 1 / density, 0, 1
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        self.painter.drawPixmapFragments(*_fragments.drawargs(), sprite)
+        arguments = [*_fragments.drawargs(), sprite]
+        self.painter.drawPixmapFragments(*arguments)
 
     def image(self, pixels: Pixels, rect: QRectF, smooth: bool, opaque: bool = True) -> None:
         """The first row goes at the top. Translucent pixels are premultiplied."""

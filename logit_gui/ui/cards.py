@@ -1,5 +1,7 @@
 """Where the panels stand: the data on the left, one panel above, and tabs below it."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSplitter, QToolButton, QVBoxLayout, QWidget
 
@@ -178,8 +180,6 @@ def fill_upper_panel_menu(menu: QMenu, desk: Desk) -> None:
         desk.studio.look(beside=name, tab=tab, maximised="")
 
     for name in (*PANELS[1:], ""):
-        action = menu.addAction(
-            tr(TITLES[name]) if name else tr("None"), lambda name=name: choose(name)
-        )
+        action = menu.addAction(tr(TITLES[name]) if name else tr("None"), partial(choose, name))
         action.setCheckable(True)
         action.setChecked(name == desk.studio.moment.view.beside)

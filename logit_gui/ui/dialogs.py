@@ -65,7 +65,8 @@ def confirm(parent: QWidget, question: str, yes: str, then: Callable[[], object]
 def _page(parent: QWidget, title: str, markup: str, height: int) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    text = QTextBrowser(openLinks=False, accessibleName=title)
+    text = QTextBrowser(openLinks=False)
+    text.setAccessibleName(title)
     text.setHtml(markup)
     close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     close.rejected.connect(dialog.reject)
@@ -100,10 +101,12 @@ def show_about(parent: QWidget) -> None:
     lines = (
         tr("See logistic regression learn. The app never uses the network."),
         tr(
-            "Penguins: Palmer Station LTER, collected by Kristen Gorman; published by Horst, Hill and Gorman under CC0."
+            "Penguins: Palmer Station LTER, collected by Kristen Gorman; "
+            "published by Horst, Hill and Gorman under CC0."
         ),
         tr(
-            "Iris: measured by Edgar Anderson and published by Ronald Fisher in 1936; as corrected in scikit-learn."
+            "Iris: measured by Edgar Anderson and published by Ronald Fisher in 1936; "
+            "as corrected in scikit-learn."
         ),
         tr("Hours of study: the worked example in Wikipedia's article on logistic regression."),
     )

@@ -32,7 +32,7 @@ def use_language(code: str | None) -> None:
 def tr(text: str | Message, /, **fields: object) -> str:
     """Translate a literal template or a message, and fill in its fields."""
     if isinstance(text, Message):
-        text, fields = text.template, text.fields
+        return tr(text.template, **text.fields)
     filled = {
         name: tr(value) if isinstance(value, Message) else value for name, value in fields.items()
     }

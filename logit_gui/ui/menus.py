@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -14,6 +14,7 @@ from logit_gui.core.points import Points
 from logit_gui.core.settings import SPECS
 from logit_gui.core.view import TABS, View
 from logit_gui.files.bundled import LESSON_TITLES, SAMPLE_TITLES
+from logit_gui.files.recovery import Entry
 from logit_gui.studio import edits
 from logit_gui.ui import dialogs, preferences, races
 from logit_gui.ui.actions import Actions
@@ -45,7 +46,7 @@ class _Menu:
         self.menu, self._actions = menu, actions
         self.separate = menu.addSeparator
 
-    def add(self, *arguments, **options) -> None:  # type: ignore[no-untyped-def]
+    def add(self, *arguments: Any, **options: Any) -> None:
         self.menu.addAction(self._actions.add(*arguments, **options))
 
     def nested(self, title: str) -> _Menu:
@@ -75,6 +76,10 @@ def _file(menu: _Menu, window: Window) -> None:
         for path in preferences.recent_files():
             into.addAction(str(path).replace("&", "&&"), partial(files.open, path))
 
+    def delete(entries: list[Entry]) -> None:
+        for entry in entries:
+            entry.remove()
+
     def unsaved(into: QMenu) -> None:
         entries = files.autosave.abandoned()
         for entry in entries[:20]:
@@ -87,9 +92,7 @@ def _file(menu: _Menu, window: Window) -> None:
             into.addSeparator()
             into.addAction(
                 tr("Delete all…"),
-                lambda: dialogs.confirm(
-                    window, question, tr("Delete"), lambda: [e.remove() for e in entries]
-                ),
+                lambda: dialogs.confirm(window, question, tr("Delete"), partial(delete, entries)),
             )
 
     menu.add("new", tr("New"), partial(files.new, 2), Std.New)
@@ -187,8 +190,14 @@ def _run(menu: _Menu, window: Window) -> None:
 
     def go_to() -> None:
         title = tr("Go to step")
-        seek = lambda text: studio.seek(SPECS["steps"].check(title, text.replace(",", "")))  # noqa: E731
+
+        def seek(text: str) -> None:
+            studio.seek(SPECS["steps"].check(title, text.replace(",", "")))
+
         dialogs.ask_text(window, title, str(studio.moment.step), seek)
+
+    def racing() -> bool:
+        return len(studio.moment.lesson.runs) > 1
 
     def keep() -> None:
         studio.require_points()
@@ -196,7 +205,8 @@ def _run(menu: _Menu, window: Window) -> None:
         studio.look(what_if=True)
         window.say(
             tr(
-                "Kept. Change the rate or another setting to compare. What if is on, so the whole run follows."
+                "Kept. Change the rate or another setting to compare. "
+                "What if is on, so the whole run follows."
             )
         )
 
@@ -280,12 +290,10 @@ def _run(menu: _Menu, window: Window) -> None:
         "C",
         tip=tr("Keep this run on screen, to compare the next one with it."),
     )
-    racing = lambda: len(studio.moment.lesson.runs) > 1  # noqa: E731
-    following = lambda: (studio.moment.lesson.focus + 1) % len(studio.moment.lesson.runs)  # noqa: E731
     menu.add(
         "next-run",
         tr("Focus on the next run"),
-        lambda: studio.focus_on(following()),
+        studio.focus_on_next,
         "N",
         enabled=racing,
     )
@@ -377,6 +385,9 @@ def _view(menu: _Menu, window: Window) -> None:
 def _lessons(menu: _Menu, window: Window) -> None:
     studio = window.desk.studio
 
+    def has_scenes() -> bool:
+        return bool(studio.document.scenes)
+
     def add_scene() -> None:
         title = tr("Scene {number}", number=len(studio.document.scenes) + 1)
         studio.commit(edits.add_scene(studio.document, title))
@@ -400,7 +411,6 @@ def _lessons(menu: _Menu, window: Window) -> None:
         "Ctrl+Shift+N",
         tip=tr("Keep what is on screen as a scene of this lesson."),
     )
-    has_scenes = lambda: studio.document.scenes  # noqa: E731
     menu.add("next", tr("Next scene"), partial(studio.turn_scene, 1), "PgDown", enabled=has_scenes)
     menu.add(
         "previous", tr("Previous scene"), partial(studio.turn_scene, -1), "PgUp", enabled=has_scenes

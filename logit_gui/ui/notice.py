@@ -35,7 +35,7 @@ class Notice(QFrame):
         choices: Mapping[str, Callable[[], object]] | None = None,
         stay: bool = False,
     ) -> None:
-        """It goes by itself once it can have been read, unless it must `stay` or offers a choice."""
+        """It goes once it can have been read, unless it must `stay` or offers a choice."""
         self.text.setText(text if len(text) <= _LONGEST else text[:_LONGEST] + "…")
         while self.buttons:
             button = self.buttons.pop()

@@ -185,8 +185,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.vb.setRange(xRange=self.across.ends, yRange=self.up.ends, padding=0)
 
     def grid(self, canvas: Canvas, colour: Any = None) -> None:
-        xs, ys = ([value for value, _ in ticks] for ticks in self._ticks)
-        xs, ys, colour = canvas.x(xs).round(), canvas.y(ys).round(), colour or canvas.theme.grid
+        across, up = ([value for value, _ in ticks] for ticks in self._ticks)
+        xs, ys, colour = canvas.x(across).round(), canvas.y(up).round(), colour or canvas.theme.grid
         canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         canvas.segments(xs, canvas.top, xs, canvas.bottom, colour, 1 / canvas.u)
         canvas.segments(canvas.left, ys, canvas.right, ys, colour, 1 / canvas.u)
@@ -214,7 +214,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self.hasFocus() and self._tabbed_to:
             canvas.box(
                 QRectF(self.rect()).adjusted(2, 2, -2, -2),
-                Qt.GlobalColor.transparent,
+                "transparent",
                 canvas.theme.ink,
             )
 

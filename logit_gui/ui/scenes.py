@@ -36,7 +36,8 @@ class ScenesPane(QWidget):
         super().__init__()
         self._studio = studio = desk.studio
         self._shown: object = None
-        self.list = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = QListWidget()
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         widgets.describe(self.list, tr("Scenes"), tr("Click a scene to go to it."))
         for chosen in (self.list.clicked, self.list.activated):
             chosen.connect(lambda index: studio.enter_scene(index.row()))

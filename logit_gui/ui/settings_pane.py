@@ -66,7 +66,7 @@ class SettingsPane(QWidget):
             return box
         if spec.kind is str or (spec.kind is int and spec.high < 10):
             numbers = range(int(spec.low), int(spec.high) + 1)
-            choices = {key: tr(word) for key, word in spec.words.items()} or {
+            choices: dict[object, str] = {key: tr(word) for key, word in spec.words.items()} or {
                 n: str(n) for n in numbers
             }
             picker = widgets.Picker(title, tip, lambda value: self._edit(name, value))

@@ -85,7 +85,7 @@ class Tasks(QObject):
 
 
 class Activity(QWidget):
-    """The progress of the latest task, or of replaying to a far step. Hidden while they are quick."""
+    """The progress of the latest task, or of replaying to a far step, once it takes a while."""
 
     def __init__(self, desk: Desk, tasks: Tasks) -> None:
         super().__init__()

@@ -5,6 +5,7 @@ None takes the focus on a click, which leaves Space and the arrow keys to the tr
 
 import html
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -166,7 +167,7 @@ class Switch(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         for value, (text, tip) in choices.items():
-            button = text_button(text, tip, lambda value=value: self.choose(value), "tab")  # type: ignore[misc]
+            button = text_button(text, tip, partial(self.choose, value), "tab")
             button.setCheckable(True)
             button.setAutoExclusive(True)
             layout.addWidget(button)
@@ -239,7 +240,7 @@ class Field(QLineEdit):
     def _offer(self) -> None:
         menu = popup_menu(self)
         for value in self._suggestions:
-            menu.addAction(value, lambda value=value: self._entered(value))
+            menu.addAction(value, partial(self._entered, value))
         menu.triggered.connect(self._let_go)
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 

@@ -31,7 +31,7 @@ def _shades(theme: Theme) -> Pixels:
     """The colour of σ(z), for z evenly spaced within ±`_SHADE_REACH`."""
     zero, one = (blend(theme.paper, colour, 0.24) for colour in theme.classes)
     p = logistic.sigmoid(np.linspace(-_SHADE_REACH, _SHADE_REACH, _SHADES))
-    return gradient((zero, theme.paper, one))[(p * 255).round().astype(int)]
+    return gradient((zero, theme.paper, one)).take((p * 255).round().astype(np.intp))
 
 
 class DataPanel(PointEditor):

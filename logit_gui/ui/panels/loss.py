@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 
 from logit_gui.core import logistic
 from logit_gui.core.messages import Message
-from logit_gui.core.points import Floats
+from logit_gui.core.points import Floats, Ints
 from logit_gui.studio.frame import Frame, Shot
 from logit_gui.ui import marks
 from logit_gui.ui.canvas import Canvas, Colour, blend
@@ -38,7 +38,7 @@ def _shift(frame: Frame) -> float:
     return (_optimum(frame) or 0.0) if frame.view.excess else 0.0
 
 
-def _series(frame: Frame, shot: Shot, column: int) -> tuple[Floats, Floats]:
+def _series(frame: Frame, shot: Shot, column: int) -> tuple[Ints, Floats]:
     """Steps and values, with the playhead's own among them."""
     steps, values = shot.curve.steps, shot.curve.values[:, column]
     if column != BATCH:
@@ -146,7 +146,7 @@ class LossPanel(Plot):
                 tr("Press Space to train.") if len(frame.points) else tr("The loss will fall here.")
             )
 
-    def _x(self, canvas: Canvas, shot: Shot, steps: Floats, unit: str) -> Floats:
+    def _x(self, canvas: Canvas, shot: Shot, steps: Ints, unit: str) -> Floats:
         return np.maximum(canvas.x(shot.run.along(steps, unit)), canvas.left)
 
     def _draw_series(
@@ -220,7 +220,7 @@ class LossPanel(Plot):
             canvas.tip(playhead, y, [tr("this point: {value}", value=fixed(loss))])
         steps, values = _series(frame, shot, ALL)
         if frame.hover.step is not None and len(steps):
-            row = max(0, np.searchsorted(steps, frame.hover.step, side="right") - 1)
+            row = max(0, int(np.searchsorted(steps, frame.hover.step, side="right")) - 1)
             x = float(self._x(canvas, shot, steps[row : row + 1], unit)[0])
             y = float(canvas.y(values[row]).clip(canvas.top, canvas.bottom))
             canvas.markers(x, y, "circle", 9, theme.ink, theme.paper)
