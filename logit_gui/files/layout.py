@@ -168,7 +168,7 @@ def _first_fitting(body: _Body, rows: list[list[str]]) -> int:
     for place in range(start, min(start + _MOST_EXPORT_DETAILS, len(rows) - 1)):
         if body.could_name(rows[place]) and not body.resembles(rows[place]):
             return place + 1
-        if not _is_word(rows[place][0]):
+        if not _is_word(rows[place][0]) and _filled_width(rows[place]) >= body.filled:
             break
     return start
 

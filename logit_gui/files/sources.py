@@ -6,12 +6,12 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 from logit_gui.core.messages import InputError, Message, Progress
 from logit_gui.core.points import MAX_ROWS
-from logit_gui.files.layout import HEAD_ROWS, Row, has_numbers, is_comment
+from logit_gui.files.layout import HEAD_ROWS, has_numbers, is_comment
 from logit_gui.files.numerals import CELL_BREAK, two_way_number
 
 if TYPE_CHECKING:
@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 256 * 2**20
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-BATCH_ROWS = 128
-"""Rows are handled in batches, so that ordinary ones cost no Python step of their own."""
+Batch = tuple[list[int], list[list[str]]]
+"""Some rows' line numbers, and their cells. Batches spare ordinary rows a Python step each."""
 
+_BATCH_ROWS = 128
 _BLOCK = 2**18
 _MAX_CELLS = 20_000_000
 _SNIFFED_LINES = 100
@@ -33,7 +34,7 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 @dataclass(frozen=True)
 class Source:
-    rows: Iterator[Row]
+    batches: Iterator[Batch]
     share_read: Callable[[], float]
     aligned: bool = False
     """Gaps part the cells, so an empty cell leaves no trace."""
@@ -140,24 +141,24 @@ def _has_wide_gaps(sample: list[str], delimiter: str) -> bool:
     return len(single - {1}) > 1 and len(set(wide) - {1}) == 1 and 2 * wide.count(1) < len(wide)
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Batch]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-    def next_batch() -> list[Row]:
+    while True:
         first = reader.line_num + 1
         rows: list[list[str]] = []
         try:
-            rows += islice(reader, BATCH_ROWS)
+            rows += islice(reader, _BATCH_ROWS)
         except csv.Error as error:
             raise InputError(
                 "Line {line} starts a cell that never ends. Look for a stray quotation mark.",
                 line=first + sum(map(_height, rows)),
             ) from error
-        if first + len(rows) == reader.line_num + 1:
-            return list(enumerate(rows, first))
-        return list(zip(accumulate(map(_height, rows), initial=first), rows, strict=False))
-
-    return chain.from_iterable(iter(next_batch, []))
+        if not rows:
+            return
+        starts = list(range(first, reader.line_num + 1))
+        if len(starts) > len(rows):
+            starts = list(accumulate(map(_height, rows[:-1]), initial=first))
+        yield starts, rows
 
 
 def _height(cells: list[str]) -> int:
@@ -197,23 +198,23 @@ def workbook_source(data: bytes, progress: Progress) -> Source:
     )
     done = 0
 
-    def rows() -> Iterator[Row]:
+    def batches() -> Iterator[Batch]:
         nonlocal done
-        for row in _sheet_rows(sheet):
-            done = row[0]
-            yield row
+        remaining = _sheet_rows(sheet)
+        while rows := list(islice(remaining, _BATCH_ROWS)):
+            first, done = done + 1, done + len(rows)
+            yield list(range(first, done + 1)), rows
 
-    height = sheet.total_height + 1
-    return Source(rows(), lambda: done / height, notes=(note,) if len(sheets) > 1 else ())
+    height = sheet.end[0] + 1 if sheet.end else 1
+    return Source(batches(), lambda: done / height, notes=(note,) if len(sheets) > 1 else ())
 
 
 def _likeness_to_data(sheet: "CalamineSheet") -> int:
-    return sum(has_numbers(cells) for _, cells in islice(_sheet_rows(sheet), HEAD_ROWS))
+    return sum(map(has_numbers, islice(_sheet_rows(sheet), HEAD_ROWS)))
 
 
-def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        yield line, [_as_text(value) for value in values]
+def _sheet_rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+    return (list(map(_as_text, values)) for values in sheet.iter_rows())
 
 
 def _as_text(value: object) -> str:

@@ -2,7 +2,7 @@
 
 from array import array
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -97,16 +97,20 @@ def _contents(path: Path) -> bytes:
 
 
 def _read(source: sources.Source, progress: Progress) -> Table:
-    head = list(islice((row for row in source.rows if not is_blank(row[1])), HEAD_ROWS))
-    layout = find_layout(head, source.aligned)
+    head: list[Row] = []
+    while len(head) < HEAD_ROWS and (batch := next(source.batches, None)):
+        head += (row for row in zip(*batch, strict=True) if not is_blank(row[1]))
+        progress(0.0)
+    layout = find_layout(head[:HEAD_ROWS], source.aligned)
     grid = _Grid(layout, source.aligned)
     header_line = layout.header[0] if layout.header else None
     grid.skipped.extend(
         line for line, _ in head if line < layout.first_line and line != header_line
     )
-    rows = chain((row for row in head if row[0] >= layout.first_line), source.rows)
-    while batch := list(islice(rows, sources.BATCH_ROWS)):
-        grid.take(batch)
+    data = [row for row in head if row[0] >= layout.first_line]
+    grid.take([line for line, _ in data], [cells for _, cells in data])
+    for batch in source.batches:
+        grid.take(*batch)
         progress(_SHARE_FOR_READING * source.share_read())
     grid.finish()
     columns = grid.columns()
@@ -131,13 +135,12 @@ class _Grid:
         self.header = layout.header[1] if layout.header and not layout.doubtful_header else [""]
         self.suspect = {"", " ", "\t", self.header[0][:1], *COMMENT_MARKS}
 
-    def take(self, batch: list[Row]) -> None:
-        rows = [row for _, row in batch]
+    def take(self, lines: list[int], rows: list[list[str]]) -> None:
         # One look at lengths and first characters clears nearly every batch.
         if set(map(len, rows)) != {self.width} or self.suspect & {row[0][:1] for row in rows}:
-            batch = [(line, row) for line, row in batch if self._mend(line, row)]
-            rows = [row for _, row in batch]
-        self.lines.fromlist([line for line, _ in batch])
+            usable = list(map(self._mend, lines, rows))
+            lines, rows = list(compress(lines, usable)), list(compress(rows, usable))
+        self.lines.fromlist(lines)
         self.cells += chain.from_iterable(rows)
         sources.check_rows(len(self.lines) - _FOOTER_ROWS)
         # The last rows wait, since they may prove to be a footer.
