@@ -68,13 +68,13 @@ def landscape_of(run: Run, stage: Stage, view: View, reporter: Reporter[Landscap
     optimum = found.trained if found else None
     anchor = run.start if optimum is None else optimum
     usable = max(view.axes) <= run.terms and view.axes[0] != view.axes[1]
-    axes = view.axes if usable else (1, 2 if run.terms > 1 else 0)
+    axes = view.axes if usable else (1, 2) if run.terms > 1 else (0, 1)
 
     # Both axes share one scale, so that a round valley looks round.
     typical = np.concatenate([[1.0], np.sqrt(np.mean(design.x[:10_000] ** 2, axis=0))])
     unit = 1 / (typical[list(axes)].min() or 1.0)
     centre = np.zeros(2) if optimum is None else optimum[list(axes)]
-    half = 8 * unit if optimum is None else max(1.6 * np.abs(centre).max(), unit)
+    half = 8 * unit if optimum is None else max(abs(centre[0]), 1.4 * abs(centre[1]), unit)
     while (np.abs(run.start[list(axes)] - centre) > half * np.array([LANDSCAPE_ASPECT, 1])).any():
         half *= 2
     half *= 2.0 ** (-view.landscape_zoom / 2)

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import contourpy
 import numpy as np
@@ -242,7 +242,7 @@ class Canvas:
         rows[:, 0], rows[:, 1] = xs, ys
         rows[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / density, 1 / density, 0, 1
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        arguments = [*_fragments.drawargs(), sprite]
+        arguments: list[Any] = [*_fragments.drawargs(), sprite]
         self.painter.drawPixmapFragments(*arguments)
 
     def image(self, pixels: Pixels, rect: QRectF, smooth: bool, opaque: bool = True) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from logit_gui.studio.frame import Frame
+from logit_gui.ui import marks
 from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.theme import tint
@@ -34,7 +35,9 @@ def class_key(canvas: Canvas, frame: Frame) -> None:
         and frame.survey.best
         and fits(tr("optimum"))
     ):
-        canvas.line((x - 10 * u, x + 8 * u), (y, y), theme.good, 1.8, dashed=True)
+        canvas.line(
+            (x - 10 * u, x + 8 * u), (y, y), marks.optimum_colour(theme, frame), 1.8, dashed=True
+        )
         x = say(tr("optimum"))
     if (
         frame.shot.weights.any()

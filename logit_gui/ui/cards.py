@@ -149,7 +149,10 @@ class Cards(QSplitter):
         arrangement = (view.tab, view.beside, view.maximised, self._presenting)
         if arrangement != self._arrangement:
             self._arrangement = arrangement
+            on_a_panel = isinstance(self.window().focusWidget(), Plot)
             self._arrange(view)
+            if on_a_panel:  # Or Qt would hand the focus, and with it Space, to some button.
+                self.panel(view.maximised or "data").setFocus()
         for name in view.panels:
             self.panel(name).show_frame(frame)
 

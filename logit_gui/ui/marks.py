@@ -21,6 +21,11 @@ def run_colour(theme: Theme, shot: Shot) -> str:
     return theme.runs[shot.run.colour]
 
 
+def optimum_colour(theme: Theme, frame: Frame) -> str:
+    """In a race every hue belongs to a run."""
+    return theme.ink if frame.racing else theme.good
+
+
 def focus_last(frame: Frame) -> list[Shot]:
     """The order to draw runs in."""
     return sorted(frame.shots, key=lambda shot: shot is frame.shot)

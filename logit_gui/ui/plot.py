@@ -172,7 +172,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 tickLength=0,
                 tickAlpha=0,
                 tickTextOffset=round(5 * u),
-                hideOverlappingLabels=False,
+                hideOverlappingLabels=round(60 * u),
             )
             axis.setPen(pg.mkPen(None))
             axis.setTextPen(look.theme.muted)
@@ -211,7 +211,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             )
             painter.restore()
         self.draw(canvas, self.frame)
-        if self.hasFocus() and self._tabbed_to:
+        if self.hasFocus() and self.tabbed_to:
             canvas.box(
                 QRectF(self.rect()).adjusted(2, 2, -2, -2),
                 "transparent",
@@ -220,10 +220,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     # Qt's events. pyqtgraph's own mouse handling is bypassed: the view box is part of the lesson.
 
-    _tabbed_to = False
+    tabbed_to = False
 
     def focusInEvent(self, event: Any) -> None:
-        self._tabbed_to = event.reason() in (
+        self.tabbed_to = event.reason() in (
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         )

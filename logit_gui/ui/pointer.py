@@ -185,7 +185,7 @@ class PointEditor(Plot):
         key, shifted = Key(event.key()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         cursor = self.key_cursor
         with self.desk.guard():
-            if key in ((Key.Key_Escape,) if cursor else _ENTER):
+            if key == Key.Key_Escape if cursor else key in _ENTER and self.tabbed_to:
                 self.toggle_key_cursor()
             elif cursor is None:
                 event.ignore()

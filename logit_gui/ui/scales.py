@@ -58,17 +58,15 @@ class Scale:
             decades = range(math.floor(low / every) * every, math.ceil(high) + 1, every)
             values = [rung * 10.0**decade for decade in decades for rung in rungs]
             inside = [v for v in values if self.low * 0.999 <= v <= self.high * 1.001]
-            return [(value, _label(value, 3)) for value in inside]
+            return [(value, self._label(value, 3)) for value in inside]
         gap = round_up((high - low) / most)
         digits = math.ceil(math.log10(max(abs(low), abs(high)) / gap)) + 1
         counts = range(math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9) + 1)
-        return [(k * gap, _label(k * gap, min(max(digits, 1), 16))) for k in counts]
+        return [(k * gap, self._label(k * gap, min(max(digits, 1), 16))) for k in counts]
 
-
-def _label(value: float, digits: int) -> str:
-    return (
-        f"{value:,.0f}" if 1e4 <= value < 1e7 and value == round(value) else number(value, digits)
-    )
+    def _label(self, value: float, digits: int) -> str:
+        grouped = self.high >= 1e4 and 1000 <= value < 1e7 and value == round(value)
+        return f"{value:,.0f}" if grouped else number(value, digits)
 
 
 def step_span(moment: Moment) -> int:

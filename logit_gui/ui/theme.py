@@ -116,9 +116,10 @@ class Look:
 
     def style_sheet(self) -> str:
         sizes = {f"px{n}": f"{round(n * self.scale)}px" for n in range(1, 40)}
-        chevron = resource("icons", "chevron.svg").as_posix()
         template = resource("styles", "window.qss").read_text("utf-8")
-        return Template(template).substitute(vars(self.theme) | sizes, chevron=chevron)
+        return Template(template).substitute(
+            vars(self.theme) | sizes, icons=resource("icons").as_posix()
+        )
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from logit_gui.core import logistic
 from logit_gui.core.features import score_grid
 from logit_gui.core.messages import Message
-from logit_gui.core.points import Floats, Points
+from logit_gui.core.points import Floats, Names, Points
 from logit_gui.studio.frame import Frame, Phase
 from logit_gui.ui import captions, marks
 from logit_gui.ui.canvas import Canvas, Colour, Pixels, blend, gradient
@@ -54,8 +54,8 @@ class DataPanel(PointEditor):
             ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
             up = Scale(-0.25, 1.12, f"{self.notation.probability}, y = {names.label}", marks=ticks)
             return Scale(left, right, axis_title(names, 0)), up
-        # Features of like size share one scale, so that circles are round and w is square on.
-        if 1 / 3 < (right - left) / (top - bottom) < 4:
+        # A drawn plane has one scale, so that circles are round. A table's columns fill the room.
+        if names.features == Names().features and 1 / 3 < (right - left) / (top - bottom) < 4:
             room = self.room()
             unit = max((right - left) / room.width(), (top - bottom) / room.height())
             x, y, across, up_by = (
@@ -155,7 +155,12 @@ class DataPanel(PointEditor):
             and (best := frame.survey.best)
         ):
             self._trace(
-                canvas, frame, np.append(best.bias, best.weights), theme.good, 1.8, dashed=True
+                canvas,
+                frame,
+                np.append(best.bias, best.weights),
+                marks.optimum_colour(theme, frame),
+                1.8,
+                dashed=True,
             )
         if frame.ghost is not None:
             self._trace(canvas, frame, frame.ghost, theme.accent, 2, dashed=True)

@@ -101,7 +101,7 @@ class LandscapePanel(Plot):
             if land.optimum is not None:
                 x, y = canvas.at(*land.optimum[list(land.axes)])
                 canvas.markers(x, y, "cross", 10, None, theme.paper, 5.5)
-                canvas.markers(x, y, "cross", 10, None, theme.good, 2.6)
+                canvas.markers(x, y, "cross", 10, None, marks.optimum_colour(theme, frame), 2.6)
             self._draw_gradient(canvas, frame, land)
         canvas.text(
             canvas.left,
@@ -134,23 +134,25 @@ class LandscapePanel(Plot):
     def _draw_ground(self, canvas: Canvas, land: Landscape) -> None:
         left, right, bottom, top = land.box
         rect = QRectF(QPointF(*canvas.at(left, top)), QPointF(*canvas.at(right, bottom)))
-        # The root of the height spaces contours evenly in a bowl.
-        height = np.sqrt(land.objective - land.objective.min())
-        height /= height.max() or 1
+        # On a log scale the valley's floor gets as many contours as its walls.
+        above = land.objective - land.objective.min()
+        height = np.log1p(above / (above.max() or 1) * 400) / math.log(401)
         cell = (
             QPointF(rect.width() / (height.shape[1] - 1), rect.height() / (height.shape[0] - 1)) / 2
         )
-        shades = gradient((canvas.theme.paper, blend(canvas.theme.paper, canvas.theme.muted, 0.4)))
+        shades = gradient(
+            (canvas.theme.paper, blend(canvas.theme.paper, canvas.theme.accent, 0.22))
+        )
         canvas.image(
             shades[(height[::-1] * 255).astype(int)],
             QRectF(rect.topLeft() - cell, rect.bottomRight() + cell),
             smooth=True,
         )
         if self._contours[0] != (land, rect):
-            levels = np.linspace(0, 1, _LEVELS + 2)[1:-1] ** 1.3
+            levels = np.linspace(0, 1, _LEVELS + 2)[1:-1]
             self._contours = (land, rect), canvas.contours(height, levels, rect)
         for line in self._contours[1]:
-            canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.55), 1 / canvas.u)
+            canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.45), 1 / canvas.u)
 
     def _draw_path(self, canvas: Canvas, land: Landscape, shot: Shot, width: float) -> None:
         if shot.history is None:

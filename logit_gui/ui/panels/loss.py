@@ -123,7 +123,9 @@ class LossPanel(Plot):
             if not frame.racing and not _shift(frame):
                 self._draw_batch_losses(canvas, frame, unit)
             if (best := _optimum(frame)) is not None and frame.view.optimum and not _shift(frame):
-                canvas.level(float(canvas.y(best)), theme.good, 1.6, dashed=True)
+                canvas.level(
+                    float(canvas.y(best)), marks.optimum_colour(theme, frame), 1.6, dashed=True
+                )
             if frame.stage.settings.holdout:
                 self._draw_series(
                     canvas, frame, shot, HELD_OUT, theme.muted if frame.racing else theme.bad, unit
@@ -207,7 +209,13 @@ class LossPanel(Plot):
             and len(entries) < 4
             and not _shift(frame)
         ):
-            entries.append((tr("optimum {value}", value=fixed(best, 4)), theme.good, "dashed"))
+            entries.append(
+                (
+                    tr("optimum {value}", value=fixed(best, 4)),
+                    marks.optimum_colour(theme, frame),
+                    "dashed",
+                )
+            )
         marks.line_key(canvas, canvas.top - 14 * canvas.u, entries)
 
     def _draw_hover(self, canvas: Canvas, frame: Frame, playhead: float, unit: str) -> None:

@@ -96,7 +96,7 @@ class RateMapPanel(Plot):
             return across, Scale(1, float(chart.steps[-1]), tr("step"), log=True)
         late = _late(chart)
         low = max(np.fmin.reduce(late, None, initial=0.5), 1e-4)
-        high = min(np.fmax.reduce(late, None, initial=0.7), 100 * max(low, 0.2))
+        high = min(np.fmax.reduce(late, None, initial=0.7), max(10 * low, 2))
         title = tr("loss near step {step:,}", step=int(chart.steps[-1]))
         return across, Scale(
             1 / round_up(1.1 / low, (1, 2, 3.33, 5)), round_up(high), title, log=True
@@ -142,7 +142,7 @@ class RateMapPanel(Plot):
         late = _late(chart)
         known = ~np.isnan(late)
         xs = np.broadcast_to(canvas.x(chart.rates), late.shape)[known]
-        ys = canvas.y(late[known]).clip(canvas.top, canvas.bottom)
+        ys = canvas.y(late[known])
         _, distinct = np.unique(xs.round(1) * 1e5 + (ys / canvas.u).round(), return_index=True)
         canvas.markers(xs[distinct], ys[distinct], "circle", 3, canvas.theme.ink)
 
