@@ -58,6 +58,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.desk, self.studio = desk, desk.studio
         self.frame = desk.studio.frame()
         self.pointer: QPointF | None = None
+        self.pinned: tuple[Scale, Scale] | None = None
+        """Axes that hold whatever the frame, as they must throughout an animation."""
         self.across = self.up = Scale(0, 1)
         self.area = QRectF(0, 0, 1, 1)
         self._arranged: object = None
@@ -142,7 +144,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return QRectF(left, top, max(width, 10), max(height, 10))
 
     def _arrange(self) -> None:
-        look, scales = self.desk.look, self.scales(self.frame)
+        look, scales = self.desk.look, self.pinned or self.scales(self.frame)
         if (wanted := (scales, look, self.size())) == self._arranged:
             return
         self._arranged = wanted

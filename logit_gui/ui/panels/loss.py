@@ -143,7 +143,7 @@ class LossPanel(Plot):
             canvas.markers(x, y, "circle", 10, colour, theme.paper)
             self._draw_hover(canvas, frame, x, unit)
             self._draw_key(canvas, frame)
-        if not frame.moment.reach:
+        if not frame.moment.reach and self.isEnabled():  # An export takes no keys.
             canvas.hint(
                 tr("Press Space to train.") if len(frame.points) else tr("The loss will fall here.")
             )
