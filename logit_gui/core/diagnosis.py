@@ -84,14 +84,16 @@ def judge(
     if stayed or (stays and gaps[-1] <= CONVERGED_WITHIN):
         return Diagnosis("converged", Message("Converged: the loss has reached its optimum."))
     if repelled and steps[-1] and not settings.l1:
-        return Diagnosis("oscillating", _why_oscillating(settings, terrain))
+        return Diagnosis("oscillating", _why_oscillating(design, settings, terrain))
     if len(steps) > 1:
         if arrival is not None or (trail.swings() if full_batch else trail.jitters()):
             if full_batch or np.median(trail.gaps) > _WILD:
-                return Diagnosis("oscillating", _why_oscillating(settings, terrain))
-            return Diagnosis("noisy", _why_noisy(settings))
+                return Diagnosis("oscillating", _why_oscillating(design, settings, terrain))
+            return Diagnosis("noisy", _why_noisy(design, settings))
         if trail.crawls():
-            return Diagnosis("slow", _why_slow(settings, terrain, steps[-2], gaps[-2] > gaps[0]))
+            return Diagnosis(
+                "slow", _why_slow(design, settings, terrain, steps[-2], gaps[-2] > gaps[0])
+            )
     return Diagnosis("descending", Message("Still descending: let it run."))
 
 
@@ -169,18 +171,31 @@ def _why_diverged(settings: Settings, terrain: Terrain) -> Message:
     return Message("Diverged: the weights grew too large. Restart with a smaller rate, or scaling.")
 
 
-def _why_oscillating(settings: Settings, terrain: Terrain) -> Message:
-    limit = _rate_limit(settings, terrain)
-    if settings.rate <= limit:
-        return Message("Oscillating: the steps overshoot. Try a smaller rate.")
+def _needs_scaling(design: Design, settings: Settings) -> bool:
+    """Whether a column is so unlike the bias's column of ones that no rate suits both."""
+    if settings.scale:
+        return False
+    sizes = np.sqrt(np.einsum("ij,ij->j", design.x, design.x) / len(design))
+    return bool((np.abs(np.log10(sizes[sizes > 0])) > 1).any())
+
+
+def _why_oscillating(design: Design, settings: Settings, terrain: Terrain) -> Message:
+    if _needs_scaling(design, settings):
+        return Message(
+            "Oscillating: the steps overshoot. Try scaling the features, or a smaller rate."
+        )
+    safe = terrain.rates(settings)[0] or math.inf
     full_batch = settings.batch_size(terrain.size) == terrain.size
-    return Message(
-        "Oscillating: the steps overshoot. Try a rate below {rate:.3g}.",
-        rate=limit if full_batch else terrain.rates(settings)[0],
-    )
+    if full_batch and settings.optimizer == "sgd" and settings.rate > safe:
+        return Message("Oscillating: the steps overshoot. Try a rate below {rate:.3g}.", rate=safe)
+    return Message("Oscillating: the steps overshoot. Try a smaller rate.")
 
 
-def _why_noisy(settings: Settings) -> Message:
+def _why_noisy(design: Design, settings: Settings) -> Message:
+    if _needs_scaling(design, settings):
+        return Message(
+            "On its noise floor: no one rate suits every weight. Try scaling the features."
+        )
     if settings.schedule != "constant" or settings.optimizer == "adagrad":
         return Message("On its noise floor, which sinks as the steps shrink: let it run.")
     if settings.reduction == "sum":
@@ -188,14 +203,16 @@ def _why_noisy(settings: Settings) -> Message:
     return Message("On its noise floor: a smaller rate or a larger batch would settle lower.")
 
 
-def _why_slow(settings: Settings, terrain: Terrain, step: int, thrown_back: bool) -> Message:
+def _why_slow(
+    design: Design, settings: Settings, terrain: Terrain, step: int, thrown_back: bool
+) -> Message:
     if thrown_back:
         return Message(
             "Too slow: early steps threw the weights far off. Restart with a smaller rate."
         )
     plain = settings.optimizer in ("sgd", "momentum")
     brisk = plain and settings.rate > (terrain.rates(settings)[0] or math.inf) / 4
-    if brisk and not settings.scale:
+    if _needs_scaling(design, settings) or (brisk and not settings.scale):
         return Message("Too slow: the valley is long and narrow. Try scaling the features.")
     if settings.schedule != "constant" and step > 3 * settings.decay:
         return Message("Too slow: the schedule has shrunk the rate. Try a longer decay time.")
