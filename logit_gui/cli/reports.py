@@ -79,9 +79,8 @@ def fit_text(report: Report) -> str:
         f"{', '.join(shares)}, ROC area {_figure(report['auc'], '.4f')}",
     ]
     if held := report["holdout"]:
-        lines.append(
-            f"held out: {held['rows']:,} rows, loss {held['loss']:.6g}, accuracy {held['accuracy']:.1%}"
-        )
+        figures = f"loss {held['loss']:.6g}, accuracy {held['accuracy']:.1%}"
+        lines.append(f"held out: {held['rows']:,} rows, {figures}")
     rates = f"safe {_figure(report['safe_rate'])}, critical {_figure(report['critical_rate'])}"
     return "\n".join([*lines, f"full-batch rates: {rates}", report["diagnosis"]])
 

@@ -83,7 +83,7 @@ class Fit:
         if np.ndim(X) == 1 and len(rows) == columns:
             rows = rows.T
         if rows.shape[1] != columns:
-            raise InputError("X needs {columns} columns, as in training.", columns=columns)
+            raise InputError("X needs as many columns as in training: {columns}.", columns=columns)
         x = Points.of(rows, np.zeros(len(rows))).x
         scaled = self._run.scaling.apply(expand(x, self._run.degree))
         return logistic.sigmoid(logistic.score(self._trained, scaled))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Literal
 
+import numpy as np
+
 from logit_gui.core.messages import InputError, Message
 
 MAX_STEP = 10**15
@@ -53,9 +55,9 @@ class Spec:
 
     def _canonical(self, value: Any) -> object:
         if self.kind is bool:
-            return bool(value) if isinstance(value, Real) or hasattr(value, "dtype") else None
+            return bool(value) if isinstance(value, Real | np.bool_) and value in (0, 1) else None
         if self.kind is tuple:
-            numbers = list(value) if hasattr(value, "__len__") else []
+            numbers = list(value) if isinstance(value, list | tuple) or np.ndim(value) else []
             return tuple(map(float, numbers)) if numbers and all(map(self._fits, numbers)) else None
         if self.kind is str or not self._fits(value):
             return None

@@ -1,0 +1,109 @@
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from logit_gui.core.diagnosis import diagnose, evidence_steps
+from logit_gui.core.history import History
+from logit_gui.core.optimum import survey
+from logit_gui.core.points import Points
+from logit_gui.core.run import Run, Stage
+from logit_gui.core.samples import SAMPLES
+from logit_gui.core.settings import Settings
+
+FULL = {"batch": "all"}
+STORIES = [
+    (FULL | {"rate": 0.3}, ["descending", "converged"]),
+    (FULL | {"rate": 0.1, "optimizer": "momentum"}, ["descending", "converged"]),
+    (FULL | {"rate": 1e-4}, ["descending", "slow"]),
+    (FULL | {"rate": 100}, ["descending", "oscillating"]),
+    (FULL | {"rate": 0.1, "optimizer": "rmsprop"}, ["descending", "oscillating"]),
+    (FULL | {"rate": 2.5, "l2": 1}, ["descending", "oscillating", "diverged"]),
+    ({"rate": 0.1}, ["descending", "noisy"]),
+    ({"rate": 0.05, "optimizer": "adam", "batch": 4}, ["descending", "noisy"]),
+    ({"rate": 1e-5}, ["descending", "slow"]),
+    ({"rate": 1e9}, ["descending", "oscillating"]),
+]
+
+
+def story(run, steps):
+    stage, history = run.stages[-1], History.of(run).toward(steps[-1])
+    terrain = survey(run.design(stage), stage.settings.l2, stage.settings.l1)
+    verdicts = [diagnose(history, step, terrain) for step in steps]
+    assert max(len(str(verdict.sentence)) for verdict in verdicts) <= 110
+    return [status for status, _ in groupby(verdict.status for verdict in verdicts)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("options", "expected"), STORIES)
+def test_a_run_tells_one_story_without_flicker(cloud, options, expected, seed):
+    steps = [0, *np.unique(np.geomspace(1, 10_000, 50).astype(int)).tolist()]
+    assert story(Run.of(cloud(60, seed=seed), Settings(**options)), steps) == expected
+
+
+def test_an_edit_starts_a_new_story(hours):
+    wild = Settings(batch="all", scale=False, rate=2.5)
+    run = Run.of(hours, wild).edited(Stage(50_000, hours, wild.changed(rate=1)))
+    assert story(run, range(50_000, 51_000, 25)) == ["descending", "converged"]
+
+
+@pytest.mark.parametrize("since", [0, 7, 1000, 10**6, 10**14])
+def test_evidence_is_ordered_brief_and_shows_both_halves_of_a_two_cycle(since):
+    for age in np.unique(np.geomspace(1, 1e14, 150).astype(int)).tolist():
+        steps = evidence_steps(since, since + age)
+        assert since <= steps[0] <= steps[-1] == since + age
+        assert (np.diff(steps) >= 0).all()
+        assert len(steps) == 1 or (len(steps) <= 50 and set(steps[-17:-1] % 2) == {0, 1})
+
+
+@pytest.mark.parametrize(
+    ("options", "words", "remedy"),
+    [
+        (FULL | {"rate": 1e-4}, "larger rate", {"rate": 1e-3}),
+        (FULL | {"rate": 1e-3, "scale": False}, "scaling", {"scale": True}),
+        (FULL | {"rate": 0.01, "schedule": "inverse"}, "longer decay", {"decay": 1000}),
+        (FULL | {"rate": 30, "optimizer": "rmsprop"}, "smaller rate", {"rate": 3}),
+        (
+            FULL | {"rate": 1e5, "schedule": "inverse", "decay": 0.001},
+            "smaller rate",
+            {"rate": 1e3},
+        ),
+        ({"rate": 0.1, "scale": False}, "scaling", {"scale": True}),
+        ({"rate": 1e-3, "scale": False}, "scaling", {"scale": True}),
+        ({"rate": 0.3}, "smaller rate", {"rate": 0.03}),
+        ({"rate": 0.3}, "larger batch", {"batch": 20}),
+    ],
+)
+def test_the_advice_helps(train, options, words, remedy):
+    points, options = SAMPLES["badly-scaled"].draw(), {"scale": True} | options
+    before, after = train(points, **options), train(points, **options | remedy)
+    assert words in before.diagnosis
+    assert after.loss - after.optimum.loss < (before.loss - before.optimum.loss) * 0.8
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"reduction": "sum"}, {"degree": 2, "scale": True, "l2": 0.01}, {"l2": 1}]
+)
+def test_the_rate_that_is_named_works(train, hours, options):
+    named = float(train(hours, rate=99, **FULL, **options).diagnosis.split()[-1].rstrip("."))
+    assert train(hours, rate=0.99 * named, **FULL, **options).status == "converged"
+
+
+def test_a_diverged_run_keeps_its_last_finite_state(train, hours):
+    fit = train(hours, rate=3, l2=1)
+    assert (fit.status, fit.steps < 1000) == ("diverged", True)
+    assert abs(fit.at(fit.steps - 1).weights[0]) <= 1e100 < abs(fit.weights[0]) < 1e101
+    assert np.isfinite(fit.loss)
+
+
+def test_slow_divergence_is_called_before_the_limit(train, hours):
+    fit = train(hours, rate=2.01, l2=1, **FULL)
+    assert (fit.status, fit.steps) == ("diverged", 10_000)
+
+
+def test_rate_times_l2_above_two_need_not_diverge(train, cloud):
+    short_last_batch = train(cloud(10), batch=9, reduction="sum", rate=0.24, l2=1)
+    assert short_last_batch.status == "oscillating"
+    assert abs(short_last_batch.weights).max() < 100
+    no_gradient = Points.of([[1], [-1], [1], [-1]], [0, 0, 1, 1])
+    assert train(no_gradient, rate=3, l2=1, **FULL).status == "converged"
