@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-import contourpy
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
@@ -36,6 +35,7 @@ Shape = Literal["triangle", "circle", "cross"]
 CLASS_SHAPES: tuple[Shape, Shape] = ("triangle", "circle")
 Pixels = NDArray[np.uint32]
 
+_SMOOTH_EDGES = QPainter.RenderHint.Antialiasing
 _fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 _segments = pg.Qt.internals.PrimitiveArray(QLineF, 4)
 
@@ -50,8 +50,9 @@ def gradient(stops: Sequence[Colour], size: int = 256) -> Pixels:
     return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue)
 
 
-def blend(base: Colour, colour: Colour, share: float) -> QColor:
-    return QColor(int(gradient((base, colour), 101)[round(share * 100)]))
+@lru_cache(maxsize=512)
+def blend(base: str, colour: str, share: float) -> str:
+    return QColor(int(gradient((base, colour), 101)[round(share * 100)])).name()
 
 
 @cache
@@ -70,14 +71,36 @@ def _outline(shape: Shape, size: float) -> QPainterPath:
     return path
 
 
-def _pen(colour: Colour, width: float) -> QPen:
-    return QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+@lru_cache(maxsize=512)
+def _rgba(colour: str) -> int:
+    return QColor(colour).rgba()
+
+
+def _code(colour: Colour | None) -> int:
+    return _rgba(colour) if isinstance(colour, str) else colour.rgba() if colour else 0
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: int, width: float, dashed: bool = False, rounded: bool = True) -> QPen:
+    pen = QPen(QColor.fromRgba(colour), width)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap if rounded else Qt.PenCapStyle.SquareCap)
+    if dashed:
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern([4, 2.5])
+    return pen
+
+
+@lru_cache(maxsize=2048)
+def _measured(text: str, pixels: float, bold: bool, look: Look) -> tuple[float, float]:
+    """A text's width, and the height of its capitals."""
+    metrics = QFontMetricsF(look.font(pixels, bold))
+    return metrics.horizontalAdvance(text), metrics.capHeight()
 
 
 def _paint_marker(
     painter: QPainter, shape: Shape, size: float, fill: int, rim: int, width: float
 ) -> None:
-    painter.setPen(_pen(QColor.fromRgba(rim), width))
+    painter.setPen(_pen(rim, width))
     painter.setBrush(QColor.fromRgba(fill))
     painter.drawPath(_outline(shape, size))
 
@@ -90,7 +113,7 @@ def _sprite(
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(_SMOOTH_EDGES)
         painter.translate(side / 2, side / 2)
         painter.scale(density, density)
         _paint_marker(painter, shape, size, fill, rim, width)
@@ -112,7 +135,7 @@ class Canvas:
             area.bottom(),
         )
         self.vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(_SMOOTH_EDGES)
 
     def x(self, values: ArrayLike) -> Floats:
         return self.across.pixels(values, self.left, self.right - self.left)
@@ -134,19 +157,28 @@ class Canvas:
             yield
         finally:
             self.painter.restore()
+            if self.vector and self.painter.hasClipping():  # Qt's SVG keeps the inner clip.
+                self.painter.setClipPath(self.painter.clipPath())
 
-    def _stroke(self, colour: Colour, width: float, dashed: bool = False) -> None:
-        pen = _pen(colour, width * self.u)
-        if dashed:
-            pen.setDashPattern([5 / width, 5 / width + 1])
-        self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+    @contextmanager
+    def aliased(self) -> Iterator[None]:
+        """Several times quicker, for edges that are square or that a line will cover."""
+        self.painter.setRenderHint(_SMOOTH_EDGES, False)
+        yield
+        self.painter.setRenderHint(_SMOOTH_EDGES)
+
+    @contextmanager
+    def turned(self) -> Iterator[None]:
+        """For text that reads upwards: (−y, x) is then the position (x, y)."""
+        self.painter.rotate(-90)
+        yield
+        self.painter.rotate(90)
 
     def line(
         self, xs: ArrayLike, ys: ArrayLike, colour: Colour, width: float = 1, dashed: bool = False
     ) -> None:
         """A smooth or short line. Use `zigzag` for a noisy one."""
-        self._stroke(colour, width, dashed)
+        self.painter.setPen(_pen(_code(colour), width * self.u, dashed, rounded=width > 4))
         self.painter.drawPolyline(_polygon(xs, ys))
 
     def zigzag(self, xs: Floats, ys: Floats, colour: Colour, width: float = 1) -> None:
@@ -168,10 +200,7 @@ class Canvas:
         _segments.resize(count)
         for column, values in zip(_segments.ndarray().T, (x0, y0, x1, y1), strict=True):
             column[:] = values
-        self._stroke(colour, width)
-        pen = self.painter.pen()
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap if count > 1 else Qt.PenCapStyle.RoundCap)
-        self.painter.setPen(pen)
+        self.painter.setPen(_pen(_code(colour), width * self.u, rounded=False))
         self.painter.drawLines(*_segments.drawargs())
 
     def level(self, y: float, colour: Colour, width: float = 1, dashed: bool = False) -> None:
@@ -188,7 +217,7 @@ class Canvas:
     def box(
         self, rect: QRectF, colour: Colour, rim: Colour | None = None, radius: float = 5
     ) -> None:
-        self.painter.setPen(_pen(rim, self.u) if rim else Qt.PenStyle.NoPen)
+        self.painter.setPen(_pen(_code(rim), self.u) if rim else Qt.PenStyle.NoPen)
         self.painter.setBrush(QColor(colour))
         self.painter.drawRoundedRect(rect, radius * self.u, radius * self.u)
 
@@ -207,13 +236,6 @@ class Canvas:
             colour,
         )
 
-    def contours(self, grid: Floats, levels: ArrayLike, rect: QRectF) -> list[Floats]:
-        """Lines of (x, y) pixels, for a grid that spans `rect` with its first row at the bottom."""
-        xs = np.linspace(rect.left(), rect.right(), grid.shape[1])
-        ys = np.linspace(rect.bottom(), rect.top(), grid.shape[0])
-        tracer = contourpy.contour_generator(xs, ys, grid, line_type="Separate")
-        return [np.asarray(line) for level in np.atleast_1d(levels) for line in tracer.lines(level)]
-
     def markers(
         self,
         xs: ArrayLike,
@@ -227,8 +249,7 @@ class Canvas:
         count = np.broadcast(xs, ys).size
         if not count:
             return
-        colours = (QColor(c).rgba() if c else 0 for c in (fill, rim))
-        style = (shape, round(size * self.u, 1), next(colours), next(colours), width * self.u)
+        style = (shape, round(size * self.u, 1), _code(fill), _code(rim), width * self.u)
         if self.vector:
             for x, y in np.broadcast(xs, ys):
                 self.painter.translate(x, y)
@@ -258,12 +279,11 @@ class Canvas:
             )
             image = image.scaled((rect.size() * 2).toSize(), mode=mode)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.drawImage(rect, image)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with self.aliased():
+            self.painter.drawImage(rect, image)
 
     def width_of(self, text: str, size: float = 13, bold: bool = False) -> float:
-        return QFontMetricsF(self.look.font(size, bold)).horizontalAdvance(text)
+        return _measured(text, size, bold, self.look)[0]
 
     def text(
         self,
@@ -282,10 +302,10 @@ class Canvas:
         `anchor` says which part of it lies at x: 0 is its left end and 1 its right.
         """
         font = self.look.font(size, bold)
-        metrics = QFontMetricsF(font)
-        if (width := metrics.horizontalAdvance(text)) > room:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-            width = metrics.horizontalAdvance(text)
+        width, capitals = _measured(text, size, bold, self.look)
+        if width > room:
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room)
+            width = self.width_of(text, size, bold)
         x -= anchor * width
         if backed:
             half, pad = size * 0.75 * self.u, size * 0.4 * self.u
@@ -293,8 +313,8 @@ class Canvas:
                 QRectF(x - pad, y - half, width + 2 * pad, 2 * half), tint(self.theme.paper, 0.88)
             )
         self.painter.setFont(font)
-        self.painter.setPen(QColor(colour or self.theme.ink))
-        self.painter.drawText(QPointF(x, y + metrics.capHeight() / 2), text)
+        self.painter.setPen(_pen(_code(colour or self.theme.ink), 1))
+        self.painter.drawText(QPointF(x, y + capitals / 2), text)
         return width
 
     def paragraph(
