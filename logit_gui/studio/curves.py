@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -48,33 +49,35 @@ class Record:
         edits[places[steps[places] == starts]] = True
         return edits
 
-    def _wanted(self) -> Ints:
+    @cached_property
+    def wanted(self) -> Ints:
         """The checkpoints still to do, most telling first. Many points get fewer of them."""
-        run = self.history.run
+        todo, run = np.flatnonzero(~self.known), self.history.run
         size = max(len(run.stages[0].points), len(run.stages[-1].points))
+        if size * len(todo) <= _WORK_PER_CALL and size <= _POINTS_PER_STRIDE:
+            return todo
         finest = min((s for s in _STRIDES if s * _POINTS_PER_STRIDE >= size), default=_STRIDES[1])
-        todo = np.flatnonzero(~self.known)
         rank = sum((todo % stride > 0).astype(int) for stride in _STRIDES)
         rank = np.where(self._edits()[todo], 0, rank)
         order = np.argsort(rank, kind="stable")
         return np.asarray(todo[order][rank[order] <= _STRIDES.index(min(finest, _STRIDES[1]))])
 
-    def filled(self, deadline: float) -> tuple["Record", bool]:
-        """With more losses known, and whether that is all of them."""
-        if self.known.all() or not len(todo := self._wanted()):
-            return self, True
+    def filled(self, deadline: float) -> "Record":
+        """With more losses known: at least one, and as many as time allows."""
+        if not len(todo := self.wanted):
+            return self
         values, known = self.values.copy(), self.known.copy()
         run, steps = self.history.run, self.history.steps
         at_once = max(1, _WORK_PER_CALL // max(1, len(run.stages[-1].points)))
         while len(todo):
             rows, todo = np.sort(todo[:at_once]), todo[at_once:]
             stages = np.searchsorted(run.starts, steps[rows], side="right") - 1
-            for index in np.unique(stages):
+            for index in set(stages.tolist()):
                 self._measure(values, rows[stages == index], index)
             known[rows] = True
             if time.monotonic() > deadline:
                 break
-        return Record(self.history, values, known), not len(todo)
+        return Record(self.history, values, known)
 
     def _measure(self, values: Floats, rows: Ints, index: int) -> None:
         run = self.history.run

@@ -14,10 +14,10 @@ from logit_gui.core.points import Floats, Points
 from logit_gui.core.rule import WEIGHTS
 from logit_gui.core.run import Run
 from logit_gui.studio.curves import Record
-from logit_gui.studio.frame import MANY_POINTS, Z_BINS, Z_REACH, Shot
+from logit_gui.studio.frame import MANY_POINTS, Z_BINS, Z_REACH, Curve, Shot
 
-_TRAINING_TIME, _CURVE_TIME = 0.006, 0.004
-_FIRST_WORK = 60_000
+_TRAINING_TIME, _CURVE_TIME = 0.007, 0.002
+_FIRST_PACE = 3e6
 _TRAIL = np.unique((1.5 ** np.arange(86)).astype(np.int64)) - 1
 _TRAIL_LENGTH = 7
 
@@ -29,6 +29,8 @@ class Snapshot:
     records: tuple[Record, ...]
     shots: tuple[Shot, ...]
     complete: bool
+    pace: float
+    """Points a second, over all runs, by which the next job sizes its first piece."""
 
     @property
     def step(self) -> int:
@@ -44,30 +46,45 @@ class Snapshot:
         return ends[0] if len(lesson.runs) == 1 else self.step
 
 
+@dataclass
+class _Budget:
+    deadline: float
+    pace: float
+
+
 def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
     lesson = moment.lesson
-    deadline = time.monotonic() + _TRAINING_TIME
+    budget = _Budget(time.monotonic() + _TRAINING_TIME, earlier.pace if earlier else _FIRST_PACE)
     sources = [_closest(run, earlier.records if earlier else ()) for run in lesson.runs]
     histories = [
         source.history.following(run) if source else History.of(run)
         for run, source in zip(lesson.runs, sources, strict=True)
     ]
-    step, histories = _advance(lesson, histories, moment.step, deadline)
+    step, histories = _advance(lesson, histories, moment.step, budget)
     complete, here = step == moment.step, histories
     if complete and moment.reach > step:
-        histories, complete = _recall_future(lesson, histories, moment.reach, deadline)
+        histories, complete = _recall_future(lesson, histories, moment.reach, budget)
 
+    records = [
+        Record.of(replace(history, tip=now.tip) if complete else history, source)
+        for history, now, source in zip(histories, here, sources, strict=True)
+    ]
+    # The curve that lacks most goes first, and the others wait if it takes all the time.
     deadline = time.monotonic() + _CURVE_TIME
-    records, shots = [], []
-    places = zip(lesson.steps_at(step), lesson.steps_at(max(moment.reach, step)), strict=True)
-    for index, (own, reach) in enumerate(places):
-        history = replace(histories[index], tip=here[index].tip) if complete else histories[index]
-        record, filled = Record.of(history, sources[index]).filled(deadline)
-        complete &= filled
-        records.append(record)
-        shot = _shoot(here[index], own, moment, in_focus=index == lesson.focus)
-        shots.append(replace(shot, curve=record.curve(reach)))
-    return Snapshot(moment, tuple(records), tuple(shots), complete)
+    for index in np.argsort([-len(record.wanted) for record in records]):
+        records[index] = records[index].filled(deadline)
+        if time.monotonic() > deadline:
+            break
+    complete &= not any(len(record.wanted) for record in records)
+
+    owns, reaches = lesson.steps_at(step), lesson.steps_at(max(moment.reach, step))
+    shots = (
+        _shoot(
+            here[index], owns[index], record.curve(reaches[index]), moment, index == lesson.focus
+        )
+        for index, record in enumerate(records)
+    )
+    return Snapshot(moment, tuple(records), tuple(shots), complete, budget.pace)
 
 
 def _closest(run: Run, records: tuple[Record, ...]) -> Record | None:
@@ -75,14 +92,15 @@ def _closest(run: Run, records: tuple[Record, ...]) -> Record | None:
 
     def worth(record: Record) -> tuple[bool, float]:
         history = record.history
-        edit = None if history.run is run else history.run.agrees_until(run)
+        edit = history.run.agrees_until(run)
         return edit is None, min(history.steps[-1], np.inf if edit is None else edit)
 
-    return max(records, key=worth, default=None)
+    same = (record for record in records if record.history.run is run)
+    return next(same, None) or max(records, key=worth, default=None)
 
 
 def _advance(
-    lesson: Lesson, histories: list[History], target: int, deadline: float
+    lesson: Lesson, histories: list[History], target: int, budget: _Budget
 ) -> tuple[int, list[History]]:
     """Move all runs towards a step in lockstep, so that they can be shown wherever time ends."""
     lead = lesson.run
@@ -91,35 +109,37 @@ def _advance(
         known = history.nearest(own)[0]
         if known < own:
             step = min(step, lead.step_having_seen(history.run.cursor_at(known).seen))
-    work = _FIRST_WORK // len(histories)
     while True:
-        began = time.monotonic()
-        if step < target:
-            ahead = lead.step_having_seen(lead.cursor_at(step).seen + work)
-            step = min(target, max(step + 1, ahead))
+        began, seen = time.monotonic(), lead.cursor_at(step).seen
+        work = int(budget.pace * max(budget.deadline - began, 0.001) / len(histories))
+        step = min(target, max(step + 1, lead.step_having_seen(seen + work)))
         pairs = zip(histories, lesson.steps_at(step), strict=True)
         histories = [history.toward(own) for history, own in pairs]
-        now = time.monotonic()
-        if step == target or now + (now - began) / 4 > deadline:
+        if step == target:
             return step, histories
-        work = int(work * min(4, (deadline - now) / max(now - began, 1e-6))) + 1
+        now, done = time.monotonic(), (lead.cursor_at(step).seen - seen) * len(histories)
+        if all(history.diverged_at for history in histories):
+            return target, histories
+        budget.pace = min(max(done / max(now - began, 1e-5), _FIRST_PACE / 10), 4 * budget.pace)
+        if now > budget.deadline - _TRAINING_TIME / 3:
+            return step, histories
 
 
 def _recall_future(
-    lesson: Lesson, histories: list[History], reach: int, deadline: float
+    lesson: Lesson, histories: list[History], reach: int, budget: _Budget
 ) -> tuple[list[History], bool]:
     """Work out again what was played beyond the playhead, as after an undo or on opening."""
     pairs = list(zip(histories, lesson.steps_at(reach), strict=True))
     if all(h.diverged_at or not len(kept_steps(int(h.steps[-1]), own)) for h, own in pairs):
         return histories, True
-    step, histories = _advance(lesson, histories, reach, deadline)
+    step, histories = _advance(lesson, histories, reach, budget)
     return histories, step == reach
 
 
-def _shoot(history: History, step: int, moment: Moment, in_focus: bool) -> Shot:
+def _shoot(history: History, step: int, curve: Curve, moment: Moment, in_focus: bool) -> Shot:
     run = history.run
     stage, trained = run.stage_at(step), history.state_at(step)[WEIGHTS]
-    shot = Shot(run, step, trained, run.scaling.to_data(trained), history)
+    shot = Shot(run, step, trained, run.scaling.to_data(trained), history, curve)
     if not in_focus:
         return replace(shot, loss=float(losses(run.design(stage), trained)))
     cut = logistic.logit(moment.view.threshold)

@@ -33,6 +33,7 @@ from logit_gui.ui.theme import Look, tint
 Colour = str | QColor
 Shape = Literal["triangle", "circle", "cross"]
 CLASS_SHAPES: tuple[Shape, Shape] = ("triangle", "circle")
+Values = Sequence[float] | Floats
 Pixels = NDArray[np.uint32]
 
 _SMOOTH_EDGES = QPainter.RenderHint.Antialiasing
@@ -175,11 +176,14 @@ class Canvas:
         self.painter.rotate(90)
 
     def line(
-        self, xs: ArrayLike, ys: ArrayLike, colour: Colour, width: float = 1, dashed: bool = False
+        self, xs: Values, ys: Values, colour: Colour, width: float = 1, dashed: bool = False
     ) -> None:
         """A smooth or short line. Use `zigzag` for a noisy one."""
         self.painter.setPen(_pen(_code(colour), width * self.u, dashed, rounded=width > 4))
-        self.painter.drawPolyline(_polygon(xs, ys))
+        if len(xs) == 2:  # Qt has a quick way for a single segment.
+            self.painter.drawLine(QLineF(xs[0], ys[0], xs[1], ys[1]))
+        else:
+            self.painter.drawPolyline(_polygon(xs, ys))
 
     def zigzag(self, xs: Floats, ys: Floats, colour: Colour, width: float = 1) -> None:
         """Segment by segment: joining a wide noisy line costs Qt a hundred times more."""

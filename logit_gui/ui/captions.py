@@ -11,7 +11,16 @@ from logit_gui.ui.theme import tint
 from logit_gui.ui.words import NOTATIONS, class_name, fixed, symbols
 
 
+def keyed(frame: Frame) -> tuple[bool, bool, bool]:
+    """Whether the key explains held-out points, the optimum and misclassified points."""
+    markers = len(frame.points) > 0 and not frame.many
+    held = markers and frame.stage.settings.holdout > 0
+    optimum = frame.moment.reach and frame.view.optimum and frame.survey and frame.survey.best
+    return held, bool(optimum), markers and bool(frame.shot.weights.any())
+
+
 def class_key(canvas: Canvas, frame: Frame) -> None:
+    held, optimum, mistakes = keyed(frame)
     theme, u, names = canvas.theme, canvas.u, frame.moment.lesson.names
     x, y = canvas.left + 6 * u, canvas.top - 14 * u
 
@@ -25,26 +34,15 @@ def class_key(canvas: Canvas, frame: Frame) -> None:
     for label in (1, 0):
         canvas.markers(x, y, CLASS_SHAPES[label], 10, theme.classes[label])
         x = say(class_name(names, label))
-    if frame.stage.settings.holdout and not frame.many and fits(tr("held out")):
+    if held and fits(tr("held out")):
         canvas.markers(x, y, "circle", 9, theme.paper, theme.classes[1], 1.8)
         x = say(tr("held out"))
-    if (
-        frame.moment.reach
-        and frame.view.optimum
-        and frame.survey
-        and frame.survey.best
-        and fits(tr("optimum"))
-    ):
+    if optimum and fits(tr("optimum")):
         canvas.line(
             (x - 10 * u, x + 8 * u), (y, y), marks.optimum_colour(theme, frame), 1.8, dashed=True
         )
         x = say(tr("optimum"))
-    if (
-        frame.shot.weights.any()
-        and len(frame.points)
-        and not frame.many
-        and fits(tr("misclassified"))
-    ):
+    if mistakes and fits(tr("misclassified")):
         canvas.markers(x, y, "circle", 14, theme.paper, theme.ink, 1.6)
         canvas.markers(x, y, "circle", 8, theme.muted)
         x = say(tr("misclassified"))
@@ -128,6 +126,5 @@ def _weight_bars(canvas: Canvas, frame: Frame, names: list[str]) -> None:
             canvas.text(x, zero + 25 * u, name, colour, 12, 0.5)
             canvas.text(x, zero + 38 * u, fixed(weight, 2), theme.muted, 11, 0.5, room=slot)
         else:
-            canvas.painter.rotate(-90)
-            canvas.text(-zero - 19 * u, x, name, colour, 11, 1.0)
-            canvas.painter.rotate(90)
+            with canvas.turned():
+                canvas.text(-zero - 19 * u, x, name, colour, 11, 1.0)

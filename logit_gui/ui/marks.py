@@ -57,11 +57,12 @@ def ring(canvas: Canvas, xs: ArrayLike, ys: ArrayLike, size: float, colour: Colo
 def stems(canvas: Canvas, frame: Frame, xs: Floats, z: Floats) -> None:
     """From each label to its probability. The length of a stem is p − y."""
     ends, labels = canvas.y(logistic.sigmoid(z)), frame.points.y
-    opacity, width = (0.6, 1.5) if len(xs) <= 120 else (0.35, 1 / canvas.u)
+    opacity, width = (0.55, 2) if len(xs) <= 120 else (0.35, 1 / canvas.u)
     for label, colour in enumerate(canvas.theme.classes):
         start = canvas.y(label)
         mine = (labels == label) & (np.abs(ends - start) > 2)
-        canvas.segments(xs[mine], start, xs[mine], ends[mine], tint(colour, opacity), width)
+        with canvas.aliased():
+            canvas.segments(xs[mine], start, xs[mine], ends[mine], tint(colour, opacity), width)
 
 
 def nearest(xs: Floats, ys: Floats, position: QPointF, scale: float) -> int | None:
@@ -111,4 +112,33 @@ def histograms(canvas: Canvas, counts: Ints) -> None:
     heights = 0.4 * np.sqrt(counts / max(counts[:, 1:-1].max(), 1)).clip(max=1.1)
     for label, colour in enumerate(canvas.theme.classes):
         outline = np.abs(label - np.concatenate([[0], np.repeat(heights[label], 2), [0]]))
-        canvas.fill(np.repeat(edges, 2), canvas.y(outline), tint(colour, 0.65))
+        with canvas.aliased():
+            canvas.fill(np.repeat(edges, 2), canvas.y(outline), tint(colour, 0.65))
+
+
+def series(
+    canvas: Canvas, xs: Floats, ys: Floats, colour: str, width: float, bucket: float
+) -> None:
+    """A curve along rising xs. Samples within `bucket` of each other become a band from their
+    lowest to their highest, so that thinning hides no oscillation."""
+    if len(xs) < 2:
+        return
+    hair, columns = 1 / canvas.u, (xs * (1 / (bucket * canvas.u))).astype(np.intp)
+    firsts = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1])
+    if len(xs) < 2.5 * len(firsts):
+        calm = np.abs(np.diff(ys)).sum() < 4000 * canvas.u
+        canvas.zigzag(xs, ys, colour, width if calm else hair)
+        return
+    lasts = np.concatenate([firsts[1:], [len(xs)]]) - 1
+    top, bottom = np.minimum.reduceat(ys, firsts), np.maximum.reduceat(ys, firsts)
+    rise = ys[firsts] - ys[lasts]
+    if (bottom - top - np.abs(rise)).max() < width * canvas.u:
+        kept = np.concatenate([[0], lasts])
+        canvas.zigzag(xs[kept], ys[kept], colour, width)
+        return
+    top_x, bottom_x = xs[np.where(rise > 0, lasts, firsts)], xs[np.where(rise > 0, firsts, lasts)]
+    with canvas.aliased():
+        outline = np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]])
+        canvas.fill(*outline, tint(colour, 0.3))
+    canvas.zigzag(top_x, top, colour, hair)
+    canvas.zigzag(bottom_x, bottom, colour, width if width > 2 else hair)

@@ -1,18 +1,27 @@
 """What every panel is: a pyqtgraph plot that draws one frame on a canvas."""
 
-import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
 
 from logit_gui.core.messages import Message
 from logit_gui.studio.frame import Frame
-from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.canvas import Canvas, Colour
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.scales import Scale
 from logit_gui.ui.words import NOTATIONS, Notation
@@ -26,24 +35,6 @@ class Option:
     field: str
     on: object = True
     off: object = False
-
-
-class _Layer(QGraphicsItem):
-    """One item, made once, that covers the whole plot and lies under its axes."""
-
-    def __init__(self, draw: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._draw = draw
-        self.setZValue(-1e6)
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e5, 1e5)
-
-    def paint(self, painter: QPainter, *_: Any, **__: Any) -> None:
-        try:
-            self._draw(painter)
-        except Exception as error:  # One that escaped from here could crash Qt.
-            sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -64,15 +55,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.area = QRectF(0, 0, 1, 1)
         self._arranged: object = None
         self._shown: object = None
-        self._ticks: list[list[tuple[float, str]]] = [[], []]
-        self._layer = _Layer(self._paint)
-        self.scene().addItem(self._layer)
+        self._grid = np.empty((4, 0))
+        self._backdrop: tuple[object, QPixmap] = (None, QPixmap())
         self.plotItem.hideButtons()
         self.plotItem.vb.disableAutoRange()
         self.plotItem.layout.setSpacing(0)
         self.setAcceptDrops(False)
         self.setMinimumSize(200, 120)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setBackground(None)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     # For panels to fill in
 
@@ -82,6 +74,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         raise NotImplementedError
+
+    def backdrop(self, frame: Frame) -> object:
+        """All that `draw_backdrop` shows. It is drawn again only when this or the axes change."""
+        return None
+
+    def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
+        """What lies under `draw` and seldom changes."""
 
     def depends_on(self, frame: Frame) -> object:
         """Frames that agree in this are not drawn again."""
@@ -118,9 +117,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def paint_into(self, painter: QPainter, rect: QRectF) -> None:
         """Draw as on screen, for an export. `rect` has the widget's proportions."""
-        self.scene().render(
-            painter, rect, QRectF(self.rect()), Qt.AspectRatioMode.IgnoreAspectRatio
-        )
+        painter.save()
+        painter.translate(rect.topLeft())
+        painter.scale(rect.width() / self.width(), rect.height() / self.height())
+        painter.setClipRect(QRectF(self.rect()), Qt.ClipOperation.IntersectClip)
+        canvas = self._canvas(painter)
+        self._paint_backdrop(canvas)
+        self.draw(canvas, self.frame)
+        painter.restore()
 
     def value_at(self, position: QPointF) -> tuple[float, float]:
         area = self.area
@@ -148,10 +152,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if (wanted := (scales, look, self.size())) == self._arranged:
             return
         self._arranged = wanted
-        self.setBackground(look.theme.paper)
         self.plotItem.setVisible(scales is not None)
         if scales is None:
-            self.area, self._ticks = QRectF(self.rect()), [[], []]
+            self.area = QRectF(self.rect())
             return
         self.across, self.up = scales
         u, font = look.scale, look.font(12)
@@ -160,14 +163,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.area = area = self.room(max(58, 30 + max((width_of(t) for _, t in up), default=0) / u))
         across = self.across.ticks(area.width() / (56 * u))
         widest = max((width_of(text) for _, text in across), default=0)
-        self._ticks = [self.across.ticks(area.width() / max(56 * u, widest + 22 * u)), up]
+        across = self.across.ticks(area.width() / max(56 * u, widest + 22 * u))
+        xs = self.across.pixels([value for value, _ in across], area.left(), area.width()).round()
+        ys = self.up.pixels([value for value, _ in up], area.bottom(), -area.height()).round()
+        lines = [(x, area.top(), x, area.bottom()) for x in xs]
+        self._grid = np.reshape(lines + [(area.left(), y, area.right(), y) for y in ys], (-1, 4)).T
 
         self.plotItem.layout.setContentsMargins(
             0, area.top(), max(0, self.width() - area.right()), 0
         )
         self.getAxis("left").setWidth(area.left())
         self.getAxis("bottom").setHeight(max(0, self.height() - area.bottom()))
-        for side, scale, ticks in zip(("bottom", "left"), scales, self._ticks, strict=True):
+        for side, scale, ticks in zip(("bottom", "left"), scales, (across, up), strict=True):
             axis = self.getAxis(side)
             axis.setStyle(
                 tickFont=font,
@@ -186,39 +193,43 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.activate()
         self.plotItem.vb.setRange(xRange=self.across.ends, yRange=self.up.ends, padding=0)
 
-    def grid(self, canvas: Canvas, colour: Any = None) -> None:
-        across, up = ([value for value, _ in ticks] for ticks in self._ticks)
-        xs, ys, colour = canvas.x(across).round(), canvas.y(up).round(), colour or canvas.theme.grid
-        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        canvas.segments(xs, canvas.top, xs, canvas.bottom, colour, 1 / canvas.u)
-        canvas.segments(canvas.left, ys, canvas.right, ys, colour, 1 / canvas.u)
-        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def grid(self, canvas: Canvas, colour: Colour | None = None) -> None:
+        with canvas.aliased():
+            canvas.segments(*self._grid, colour or canvas.theme.grid, 1 / canvas.u)
 
-    def _paint(self, painter: QPainter) -> None:
-        canvas = Canvas(painter, self.desk.look, self.area, self.across, self.up)
-        u, muted, middle = canvas.u, canvas.theme.muted, self.area.center()
+    def _canvas(self, painter: QPainter) -> Canvas:
+        return Canvas(painter, self.desk.look, self.area, self.across, self.up)
+
+    def _paint_backdrop(self, canvas: Canvas) -> None:
+        whole, painter, u, muted = QRectF(self.rect()), canvas.painter, canvas.u, canvas.theme.muted
+        painter.fillRect(whole, QColor(canvas.theme.paper))
         if self.plotItem.isVisible():
-            canvas.text(
-                middle.x(),
-                canvas.bottom + 30 * u,
-                self.across.title,
-                muted,
-                anchor=0.5,
-                room=self.area.width(),
-            )
-            painter.save()
-            painter.rotate(-90)
-            canvas.text(
-                -middle.y(), 13 * u, self.up.title, muted, anchor=0.5, room=self.height() - 30 * u
-            )
-            painter.restore()
-        self.draw(canvas, self.frame)
-        if self.hasFocus() and self.tabbed_to:
-            canvas.box(
-                QRectF(self.rect()).adjusted(2, 2, -2, -2),
-                "transparent",
-                canvas.theme.ink,
-            )
+            self.scene().render(painter, whole, whole)
+            x, y = self.area.center().x(), self.area.center().y()
+            room = self.area.width()
+            canvas.text(x, canvas.bottom + 30 * u, self.across.title, muted, anchor=0.5, room=room)
+            with canvas.turned():
+                room = self.height() - 30 * u
+                canvas.text(-y, 13 * u, self.up.title, muted, anchor=0.5, room=room)
+        self.draw_backdrop(canvas, self.frame)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The axes are kept as a picture, since drawing them costs more than all that moves."""
+        density = self.devicePixelRatioF()
+        if (key := (self._arranged, density, self.backdrop(self.frame))) != self._backdrop[0]:
+            picture = QPixmap(self.size() * density)
+            picture.setDevicePixelRatio(density)
+            with QPainter(picture) as painter:
+                self._paint_backdrop(self._canvas(painter))
+            self._backdrop = key, picture
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop[1])
+            canvas = self._canvas(painter)
+            self.draw(canvas, self.frame)
+            if self.tabbed_to and self.hasFocus():
+                canvas.box(
+                    QRectF(self.rect()).adjusted(2, 2, -2, -2), "transparent", canvas.theme.ink
+                )
 
     # Qt's events. pyqtgraph's own mouse handling is bypassed: the view box is part of the lesson.
 
@@ -239,7 +250,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if "_layer" in vars(self):
+        if "_backdrop" in vars(self):
             self._arrange()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor
 
 from logit_gui.core.points import Ints, Mask, Points
 from logit_gui.core.view import Box
@@ -65,7 +64,7 @@ def _palette(theme: Theme, marked: bool) -> Pixels:
     """By code: 128 if the model says class 1, plus depth × `_MIXES`, plus mix."""
     palette = np.zeros(256, dtype=np.uint32)
     for says in (0, 1):
-        stops = [QColor(colour) for colour in theme.classes]
+        stops = list(theme.classes)
         if marked:
             stops[1 - says] = blend(stops[1 - says], theme.ink, 0.4)
         hues = gradient(stops, _MIXES).view(np.uint8).reshape(_MIXES, 4)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,9 +39,15 @@ class Scale:
 
     def pixels(self, values: ArrayLike, start: float, length: float) -> Floats:
         low, high = self.ends
-        with np.errstate(over="ignore"):
-            pixels = (self.flat(values) - low) * (length / (high - low)) + start
-        return np.asarray(np.minimum(np.maximum(pixels, -_FAR), _FAR))
+        factor = length / (high - low)
+        limits = sorted(low + (side - start) / factor for side in (-_FAR, _FAR))
+        if isinstance(values, float | int) and not self.log:  # Twenty times quicker than numpy.
+            return cast(
+                Floats, np.float64((min(max(values, limits[0]), limits[1]) - low) * factor + start)
+            )
+        return (
+            np.minimum(np.maximum(self.flat(values), limits[0]), limits[1]) - low
+        ) * factor + start
 
     def value(self, share: float) -> float:
         low, high = self.ends

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from logit_gui.files.resources import resource
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     """Text colours meet WCAG AA on `window` and `paper`. The class pair is colour-blind-safe."""
 
@@ -79,10 +79,9 @@ def system_theme() -> str:
     return "dark" if dark else "light"
 
 
-def tint(colour: str, opacity: float) -> QColor:
-    tinted = QColor(colour)
-    tinted.setAlphaF(opacity)
-    return tinted
+def tint(colour: str, opacity: float) -> str:
+    """A colour of the form #rrggbb, made translucent."""
+    return f"#{round(opacity * 255):02x}{colour[1:]}"
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,7 @@ class Transport(QWidget):
             desk, tr(spec.label), tr(spec.help), lambda text: desk.studio.edit(rate=text), 7
         )
         self.rate.setProperty("role", "heading")
+        self._shown: object = None
         self._rate_label = widgets.label(role="heading")
         self._extras = [
             self.speed,
@@ -154,11 +155,16 @@ class Transport(QWidget):
         moment = frame.moment
         self.buttons["play"].show_icon("pause" if frame.playing else "play")
         self.timeline.show_frame(frame)
-        self.rate_slider.show_frame(frame)
         epoch = moment.lesson.run.cursor_at(moment.step).epoch
         both = tr("step {step:,} · epoch {epoch:,}", step=moment.step, epoch=epoch)
         fits = self.position.fontMetrics().horizontalAdvance(both) <= self.position.width()
         self.position.setText(both if fits else tr("step {step:,}", step=moment.step))
+        if (shown := (frame.stage, frame.view, frame.survey)) != self._shown:
+            self._shown = shown
+            self._show_settings(frame)
+
+    def _show_settings(self, frame: Frame) -> None:
+        self.rate_slider.show_frame(frame)
         speed = frame.view.speed
         odd = {} if speed in self._speeds else {speed: tr("{speed:,g} a second", speed=speed)}
         self.speed.offer(self._speeds | odd, speed)

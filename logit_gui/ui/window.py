@@ -52,6 +52,7 @@ class Window(QMainWindow):
         }
         self.presenting = self._painted = self._may_lose_work = self._closed = False
         self._before_presenting = QByteArray()
+        self._shown: object = None
         self.desk = Desk(document or Document.blank(), Look(THEMES["light"]), self)
         self.tasks, self.sampler = Tasks(self.desk), Sampler(self.desk)
         self.documents = Documents(self.desk, self.tasks, self)
@@ -93,6 +94,18 @@ class Window(QMainWindow):
 
     def _show_frame(self, frame: Frame) -> None:
         studio = self.desk.studio
+        moment, history = frame.moment, studio.history
+        state = (
+            moment.lesson,
+            moment.view,
+            studio.document.scenes,
+            studio.saved,
+            studio.source,
+            self.commands,
+        )
+        if (shown := (state, len(history.past), len(history.future))) == self._shown:
+            return  # Only the playhead has moved.
+        self._shown = shown
         self.commands.refresh()
         name = studio.source.name.replace("[*]", "[*][*]") if studio.source else tr("Untitled")
         self.setWindowTitle(f"{name}[*] — logit-gui")
@@ -152,6 +165,7 @@ class Window(QMainWindow):
             self.showNormal()
             self.restoreGeometry(self._before_presenting)
         self._restyle()
+        self.commands.refresh()
         self.desk.framed.emit(self.desk.studio.frame())
 
     def escape(self) -> None:

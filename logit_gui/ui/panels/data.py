@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from logit_gui.core import logistic
-from logit_gui.core.features import score_grid
 from logit_gui.core.messages import Message
 from logit_gui.core.points import Floats, Names, Points
 from logit_gui.studio.frame import Frame, Phase
@@ -14,6 +13,7 @@ from logit_gui.ui import captions, marks
 from logit_gui.ui.canvas import Canvas, Colour, Pixels, blend, gradient
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
+from logit_gui.ui.plane import Plane
 from logit_gui.ui.plot import Option
 from logit_gui.ui.pointer import TOOL_RADIUS, PointEditor
 from logit_gui.ui.raster import Raster
@@ -22,7 +22,6 @@ from logit_gui.ui.theme import Theme, tint
 from logit_gui.ui.words import axis_title, fixed
 
 _SHADE_CELLS = 128
-_CURVE_CELLS = 96
 _SHADES, _SHADE_REACH = 1024, 6.0
 
 
@@ -67,7 +66,19 @@ class DataPanel(PointEditor):
             left, right, bottom, top = x - across, x + across, y - up_by, y + up_by
         return Scale(left, right, axis_title(names, 0)), Scale(bottom, top, axis_title(names, 1))
 
+    def backdrop(self, frame: Frame) -> object:
+        return frame.moment.lesson.names, frame.racing, captions.keyed(frame)
+
+    def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
+        captions.class_key(canvas, frame)
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self._plane = Plane(
+            (*self.across.ends, *self.up.ends),
+            (canvas.left, canvas.right, canvas.bottom, canvas.top),
+            frame.points.columns,
+            frame.shot.run.degree,
+        )
         with canvas.clipped():
             self._shade(canvas, frame)
             self.grid(canvas, tint(canvas.theme.ink, 0.07))
@@ -76,7 +87,6 @@ class DataPanel(PointEditor):
             self._draw_models(canvas, frame)
             self._draw_points(canvas, frame)
             self._draw_pointer(canvas, frame)
-        captions.class_key(canvas, frame)
         if self.bare:
             return
         if len(frame.points):
@@ -84,45 +94,16 @@ class DataPanel(PointEditor):
         elif not self.key_cursor:
             captions.invitation(canvas, frame)
 
-    def _scores(
-        self, frame: Frame, weights: Floats, columns: int, rows: int, centred: bool = False
-    ) -> Floats:
-        """z over the visible plane, bottom row first: at cells' corners, or at their centres."""
-
-        def spaced(scale: Scale, count: int) -> Floats:
-            inset = (scale.high - scale.low) / count / 2 if centred else 0
-            return np.linspace(scale.low + inset, scale.high - inset, count)
-
-        across = spaced(self.across, columns)
-        with np.errstate(over="ignore", invalid="ignore"):
-            if frame.points.columns == 1:
-                z = np.tile(frame.score(across[:, None], weights), (rows, 1))
-            else:
-                z = score_grid(weights, frame.shot.run.degree, across, spaced(self.up, rows))
-        return (
-            z
-            if np.isfinite(z.flat[0] + z.flat[-1] + z[0, -1] + z[-1, 0])
-            else np.nan_to_num(z).clip(-1e300, 1e300)
-        )
-
     def _shade(self, canvas: Canvas, frame: Frame) -> None:
         if frame.shot.weights.any():
             rows = _SHADE_CELLS if frame.points.columns == 2 else 1
-            z = self._scores(frame, frame.shot.weights, _SHADE_CELLS, rows, centred=True)[::-1]
+            z = self._plane.scores(frame.shot.weights, _SHADE_CELLS, rows, centred=True)[::-1]
             index = (z.clip(-_SHADE_REACH, _SHADE_REACH) + _SHADE_REACH) * (
                 (_SHADES - 1) / (2 * _SHADE_REACH)
             )
             canvas.image(
                 _shades(canvas.theme).take(index.astype(np.intp)), canvas.area, smooth=True
             )
-
-    def _boundary(
-        self, canvas: Canvas, frame: Frame, weights: Floats, coarse: bool = False
-    ) -> list[Floats]:
-        """Traced within the view, so a vertical, distant or absent boundary is no special case."""
-        cells = 2 if frame.shot.run.degree == 1 else _CURVE_CELLS // (1 + coarse)
-        rows = cells if frame.points.columns == 2 else 2
-        return canvas.contours(self._scores(frame, weights, cells, rows), frame.cut, canvas.area)
 
     def _trace(
         self,
@@ -135,33 +116,22 @@ class DataPanel(PointEditor):
     ) -> None:
         """A model: its boundary, or with one feature its S-curve."""
         if frame.points.columns == 1:
-            p = logistic.sigmoid(self._scores(frame, weights, 200, 1)[0])
+            p = logistic.sigmoid(self._plane.scores(weights, 120, 1)[0])
             canvas.line(
                 np.linspace(canvas.left, canvas.right, len(p)), canvas.y(p), colour, width, dashed
             )
             return
-        for line in self._boundary(canvas, frame, weights, coarse=width <= 1):
+        for line in self._plane.boundary(weights, frame.cut):
             canvas.line(line[:, 0], line[:, 1], colour, width, dashed)
 
     def _draw_models(self, canvas: Canvas, frame: Frame) -> None:
         theme, shot = canvas.theme, frame.shot
         trail = () if frame.racing else shot.trail[-3:] if shot.run.degree > 1 else shot.trail
         for age, weights in enumerate(reversed(trail)):
-            self._trace(canvas, frame, weights, tint(theme.ink, 0.3 * 0.75**age), 1)
-        if (
-            frame.view.optimum
-            and frame.moment.reach
-            and frame.survey
-            and (best := frame.survey.best)
-        ):
-            self._trace(
-                canvas,
-                frame,
-                np.append(best.bias, best.weights),
-                marks.optimum_colour(theme, frame),
-                1.8,
-                dashed=True,
-            )
+            self._trace(canvas, frame, weights, tint(theme.ink, 0.3 * 0.75**age), 1 / canvas.u)
+        if captions.keyed(frame)[1] and frame.survey and (best := frame.survey.best):
+            colour = marks.optimum_colour(theme, frame)
+            self._trace(canvas, frame, np.append(best.bias, best.weights), colour, 1.8, dashed=True)
         if frame.ghost is not None:
             self._trace(canvas, frame, frame.ghost, theme.accent, 2, dashed=True)
         if not len(frame.points):
@@ -179,14 +149,14 @@ class DataPanel(PointEditor):
                 frame.phase == Phase.GRADIENT,
             )
         if frame.points.columns == 1:
-            for line in self._boundary(canvas, frame, shot.weights):
+            for line in self._plane.boundary(shot.weights, frame.cut):
                 canvas.upright(line[0, 0], theme.muted, 1.2, dashed=True)
         elif shot.run.degree == 1 and shot.weights.any():
             self._draw_arrow(canvas, frame)
 
     def _draw_arrow(self, canvas: Canvas, frame: Frame) -> None:
         """w stands square on the boundary, points to class 1, and grows with the weights."""
-        lines, area = self._boundary(canvas, frame, frame.shot.weights), canvas.area
+        lines, area = self._plane.boundary(frame.shot.weights, frame.cut), canvas.area
         if not lines:
             text = tr("The boundary is out of view.")
             canvas.text(
@@ -220,7 +190,7 @@ class DataPanel(PointEditor):
         columns, rows = (
             max(2, round(side / cell)) for side in (canvas.area.width(), canvas.area.height())
         )
-        box = (self.across.low, self.across.high, self.up.low, self.up.high)
+        box = self._plane.values
         if frame.points.columns == 1:
             marks.histograms(
                 canvas, self._raster.counts(frame.points, box, (1, columns // 2))[:, 0]
@@ -229,7 +199,7 @@ class DataPanel(PointEditor):
         self._raster.counts(frame.points, box, (rows, columns))
         weights = frame.shot.weights
         says_one = (
-            self._scores(frame, weights, columns, rows, centred=True)[::-1] >= frame.cut
+            self._plane.scores(weights, columns, rows, centred=True)[::-1] >= frame.cut
             if weights.any()
             else None
         )

@@ -14,6 +14,7 @@ from logit_gui.ui import marks, widgets
 from logit_gui.ui.canvas import Canvas, blend, gradient
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
+from logit_gui.ui.plane import contours
 from logit_gui.ui.plot import Plot
 from logit_gui.ui.scales import Scale
 from logit_gui.ui.theme import tint
@@ -39,7 +40,6 @@ class LandscapePanel(Plot):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._pickers: list[widgets.Picker] = []
-        self._contours: tuple[object, list[Floats]] = (None, [])
 
     def controls(self) -> QWidget:
         tips = (
@@ -85,6 +85,16 @@ class LandscapePanel(Plot):
             bottom, top, names[land.axes[1]]
         )
 
+    def backdrop(self, frame: Frame) -> object:
+        return frame.landscape
+
+    def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
+        if land := frame.landscape:
+            with canvas.clipped():
+                self._draw_ground(canvas, land)
+            y, room = canvas.top - 12 * canvas.u, canvas.area.width()
+            canvas.text(canvas.left, y, self._slice(frame, land), canvas.theme.muted, 12, room=room)
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if (land := frame.landscape) is None:
             canvas.hint(
@@ -95,7 +105,6 @@ class LandscapePanel(Plot):
             return
         theme = canvas.theme
         with canvas.clipped():
-            self._draw_ground(canvas, land)
             for shot in marks.focus_last(frame):
                 self._draw_path(canvas, land, shot, 2.2 if shot is frame.shot else 1.4)
             if land.optimum is not None:
@@ -103,14 +112,6 @@ class LandscapePanel(Plot):
                 canvas.markers(x, y, "cross", 10, None, theme.paper, 5.5)
                 canvas.markers(x, y, "cross", 10, None, marks.optimum_colour(theme, frame), 2.6)
             self._draw_gradient(canvas, frame, land)
-        canvas.text(
-            canvas.left,
-            canvas.top - 12 * canvas.u,
-            self._slice(frame, land),
-            theme.muted,
-            12,
-            room=canvas.area.width(),
-        )
         if self.pointer and not self.studio.playing:
             self._draw_readout(canvas, frame, land, self.pointer)
 
@@ -148,10 +149,10 @@ class LandscapePanel(Plot):
             QRectF(rect.topLeft() - cell, rect.bottomRight() + cell),
             smooth=True,
         )
-        if self._contours[0] != (land, rect):
-            levels = np.linspace(0, 1, _LEVELS + 2)[1:-1]
-            self._contours = (land, rect), canvas.contours(height, levels, rect)
-        for line in self._contours[1]:
+        levels = np.linspace(0, 1, _LEVELS + 2)[1:-1].tolist()
+        for line in contours(
+            height, levels, (rect.left(), rect.right(), rect.bottom(), rect.top())
+        ):
             canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.45), 1 / canvas.u)
 
     def _draw_path(self, canvas: Canvas, land: Landscape, shot: Shot, width: float) -> None:

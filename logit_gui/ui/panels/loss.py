@@ -15,12 +15,11 @@ from logit_gui.ui.canvas import Canvas, Colour, blend
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plot import Option, Plot
 from logit_gui.ui.scales import Scale, round_up, step_span
-from logit_gui.ui.theme import tint
+from logit_gui.ui.theme import Theme, tint
 from logit_gui.ui.words import fixed, number, run_names
 
 ALL, HELD_OUT, BATCH = range(3)
 _SMALLEST = 1e-12
-_BUCKET = 5
 _MOST_DOTS = 400
 
 
@@ -50,30 +49,27 @@ def _series(frame: Frame, shot: Shot, column: int) -> tuple[Ints, Floats]:
     return steps[known], values[known] - _shift(frame)
 
 
-def _trace(
-    canvas: Canvas, xs: Floats, ys: Floats, colour: Colour, width: float, band: Colour
-) -> None:
-    """Samples too close to tell apart become a band from their lowest to their highest, so that
-    thinning hides no oscillation."""
-    if len(xs) < 2:
-        return
-    firsts = np.flatnonzero(np.diff(xs // (_BUCKET * canvas.u), prepend=-np.inf))
-    if len(xs) < 2.5 * len(firsts):
-        canvas.zigzag(
-            xs, ys, colour, width if np.abs(np.diff(ys)).sum() < 4000 * canvas.u else 1 / canvas.u
+def _extremes(shot: Shot) -> tuple[float, float]:
+    values = shot.curve.values
+    low, high = (
+        float(
+            pick(
+                pick.reduce(values[:, ALL], initial=np.nan),
+                pick.reduce(values[:, HELD_OUT], initial=np.nan),
+            )
         )
-        return
-    lasts = np.append(firsts[1:], len(xs)) - 1
-    top, bottom = np.minimum.reduceat(ys, firsts), np.maximum.reduceat(ys, firsts)
-    rising = ys[firsts] > ys[lasts]
-    top_x, bottom_x = xs[np.where(rising, lasts, firsts)], xs[np.where(rising, firsts, lasts)]
-    if (bottom - top - np.abs(ys[firsts] - ys[lasts])).max() < width * canvas.u:
-        both = np.column_stack([firsts, lasts]).ravel()[np.r_[0, 1 : 2 * len(firsts) : 2]]
-        canvas.zigzag(xs[both], ys[both], colour, width)
-        return
-    canvas.fill(np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]]), band)
-    canvas.zigzag(top_x, top, colour, 1 / canvas.u)
-    canvas.zigzag(bottom_x, bottom, colour, width)
+        for pick in (np.fmin, np.fmax)
+    )
+    return (math.log(2), math.log(2)) if math.isnan(low) else (low, high)
+
+
+def _floor(frame: Frame) -> float | None:
+    """The optimum's loss, where it is drawn as a line."""
+    return _optimum(frame) if frame.view.optimum and not _shift(frame) else None
+
+
+def _held_out_colour(theme: Theme, frame: Frame) -> str:
+    return theme.muted if frame.racing else theme.bad
 
 
 class LossPanel(Plot):
@@ -89,18 +85,11 @@ class LossPanel(Plot):
         """Both ends are round numbers, which change seldom and only ever outwards."""
         view, unit, run = frame.view, _unit(frame), frame.moment.lesson.run
         title = {"steps": tr("step"), "epochs": tr("epoch"), "points": tr("points seen")}[unit]
-        first, last = run.along(np.array([1, step_span(frame.moment)]), unit)
-        first = min(float(shot.run.along(np.array([1]), unit)[0]) for shot in frame.shots) or 1.0
+        last = float(run.along(np.array([step_span(frame.moment)]), unit)[0])
+        shots = frame.shots if view.log_steps else (frame.shot,)
+        first = min(float(shot.run.along(np.array([1]), unit)[0]) for shot in shots) or 1.0
         across = Scale(first if view.log_steps else 0, max(last, 2 * first), title, view.log_steps)
-
-        def extremes(shot: Shot) -> tuple[float, float]:
-            values = shot.curve.values[:, :BATCH]
-            start = math.log(2) if not len(values) or np.isnan(values).all() else np.nan
-            return np.fmin.reduce(values, None, initial=start), np.fmax.reduce(
-                values, None, initial=start
-            )
-
-        lows, highs = np.array([extremes(shot) for shot in frame.shots]).T - _shift(frame)
+        lows, highs = np.array([_extremes(shot) for shot in frame.shots]).T - _shift(frame)
         title = tr("loss − optimum") if _shift(frame) else tr("loss")
         title = title if view.notation == "loss" or _shift(frame) else f"{title} = −ℓ / n"
         if view.log_loss or _shift(frame):
@@ -111,42 +100,56 @@ class LossPanel(Plot):
         high = min(highs.max(), max(highs[frame.moment.lesson.focus], 2.0))
         return across, Scale(0, round_up(max(high * 1.03, 0.75), (1, 1.5, 2, 3, 5, 8)), title)
 
+    def backdrop(self, frame: Frame) -> object:
+        stages = frame.moment.lesson.stages_at(frame.moment.step)
+        runs = [
+            (shot.run.colour, stage.settings)
+            for shot, stage in zip(frame.shots, stages, strict=True)
+        ]
+        return runs, frame.view, _floor(frame), frame.stage.size
+
+    def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
+        self.grid(canvas)
+        if (floor := _floor(frame)) is not None:
+            with canvas.clipped():
+                canvas.level(
+                    float(canvas.y(floor)),
+                    marks.optimum_colour(canvas.theme, frame),
+                    1.6,
+                    dashed=True,
+                )
+        if frame.stage.size:
+            self._draw_key(canvas, frame)
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, shot, unit = canvas.theme, frame.shot, _unit(frame)
-        self.grid(canvas)
-        colour = marks.run_colour(theme, shot)
         with canvas.clipped(2):
-            for edit in np.unique(
-                self._x(canvas, shot, np.array(shot.run.starts[1:]), unit).round()
-            ):
-                canvas.markers(edit, canvas.bottom - 3 * canvas.u, "triangle", 8, theme.caution)
+            if edits := shot.run.starts[1:]:
+                xs = np.unique(self._x(canvas, shot, np.array(edits), unit).round())
+                canvas.markers(xs, canvas.bottom - 3 * canvas.u, "triangle", 8, theme.caution)
             if not frame.racing and not _shift(frame):
                 self._draw_batch_losses(canvas, frame, unit)
-            if (best := _optimum(frame)) is not None and frame.view.optimum and not _shift(frame):
-                canvas.level(
-                    float(canvas.y(best)), marks.optimum_colour(theme, frame), 1.6, dashed=True
-                )
             if frame.stage.settings.holdout:
                 self._draw_series(
-                    canvas, frame, shot, HELD_OUT, theme.muted if frame.racing else theme.bad, unit
+                    canvas, frame, shot, HELD_OUT, _held_out_colour(theme, frame), unit
                 )
             for each in marks.focus_last(frame):
                 self._draw_series(canvas, frame, each, ALL, marks.run_colour(theme, each), unit)
         if not math.isnan(shot.loss):
-            x = float(
-                self._x(canvas, shot, np.array([shot.step]), unit).clip(canvas.left, canvas.right)[
-                    0
-                ]
-            )
-            y = float(canvas.y(shot.loss - _shift(frame)).clip(canvas.top, canvas.bottom))
+            x, y = self._spot(canvas, shot, shot.step, shot.loss - _shift(frame), unit)
             canvas.upright(x, tint(theme.ink, 0.45), 1 / canvas.u)
-            canvas.markers(x, y, "circle", 10, colour, theme.paper)
+            canvas.markers(x, y, "circle", 10, marks.run_colour(theme, shot), theme.paper)
             self._draw_hover(canvas, frame, x, unit)
-            self._draw_key(canvas, frame)
-        if not frame.moment.reach and self.isEnabled():  # An export takes no keys.
+        if not frame.moment.reach:
             canvas.hint(
                 tr("Press Space to train.") if len(frame.points) else tr("The loss will fall here.")
             )
+
+    def _spot(
+        self, canvas: Canvas, shot: Shot, step: int, loss: float, unit: str
+    ) -> tuple[float, float]:
+        x, y = canvas.at(float(shot.run.along(np.array([step]), unit)[0]), loss)
+        return min(max(x, canvas.left), canvas.right), min(max(y, canvas.top), canvas.bottom)
 
     def _x(self, canvas: Canvas, shot: Shot, steps: Ints, unit: str) -> Floats:
         return np.maximum(canvas.x(shot.run.along(steps, unit)), canvas.left)
@@ -155,36 +158,21 @@ class LossPanel(Plot):
         self, canvas: Canvas, frame: Frame, shot: Shot, column: int, colour: str, unit: str
     ) -> None:
         steps, values = _series(frame, shot, column)
-        margin = 6 * canvas.u
-        xs, ys = (
-            self._x(canvas, shot, steps, unit),
-            canvas.y(values).clip(canvas.top - margin, canvas.bottom + margin),
-        )
+        xs, margin = self._x(canvas, shot, steps, unit), 6 * canvas.u
+        ys = canvas.y(values).clip(canvas.top - margin, canvas.bottom + margin)
         now = int(np.searchsorted(steps, shot.step, side="right"))
+        width, bucket = (2.4, 5) if shot is frame.shot else (1.7, 9)
         if now < len(steps):
-            later = slice(max(now - 1, 0), None)
-            _trace(
-                canvas,
-                xs[later],
-                ys[later],
-                blend(canvas.theme.paper, colour, 0.35),
-                1.6,
-                tint(colour, 0.1),
-            )
-        _trace(
-            canvas,
-            xs[:now],
-            ys[:now],
-            colour,
-            2.4 if shot is frame.shot else 1.7,
-            tint(colour, 0.3),
-        )
+            future, pale = slice(max(now - 1, 0), None), blend(canvas.theme.paper, colour, 0.35)
+            marks.series(canvas, xs[future], ys[future], pale, 1.6, bucket)
+        marks.series(canvas, xs[:now], ys[:now], colour, width, bucket)
 
     def _draw_batch_losses(self, canvas: Canvas, frame: Frame, unit: str) -> None:
         steps, values = _series(frame, frame.shot, BATCH)
         past = steps < frame.shot.step
         xs, ys = self._x(canvas, frame.shot, steps[past], unit), canvas.y(values[past])
-        apart = np.diff(xs * (_MOST_DOTS / canvas.area.width()) // 1, prepend=-np.inf) > 0
+        columns = (xs * (_MOST_DOTS / canvas.area.width())).astype(np.intp)
+        apart = np.flatnonzero(columns != np.roll(columns, 1))
         canvas.markers(xs[apart], ys[apart], "circle", 3.5, tint(canvas.theme.runs[0], 0.3))
 
     def _draw_key(self, canvas: Canvas, frame: Frame) -> None:
@@ -202,20 +190,10 @@ class LossPanel(Plot):
             if stage.batch < stage.size and not _shift(frame):
                 entries.append((tr("batch"), tint(theme.runs[0], 0.5), "dots"))
         if stage.settings.holdout:
-            entries.append((tr("held out"), theme.muted if frame.racing else theme.bad, "solid"))
-        if (
-            (best := _optimum(frame)) is not None
-            and frame.view.optimum
-            and len(entries) < 4
-            and not _shift(frame)
-        ):
-            entries.append(
-                (
-                    tr("optimum {value}", value=fixed(best, 4)),
-                    marks.optimum_colour(theme, frame),
-                    "dashed",
-                )
-            )
+            entries.append((tr("held out"), _held_out_colour(theme, frame), "solid"))
+        if (floor := _floor(frame)) is not None and len(entries) < 4:
+            text = tr("optimum {value}", value=fixed(floor, 4))
+            entries.append((text, marks.optimum_colour(theme, frame), "dashed"))
         marks.line_key(canvas, canvas.top - 14 * canvas.u, entries)
 
     def _draw_hover(self, canvas: Canvas, frame: Frame, playhead: float, unit: str) -> None:
@@ -226,11 +204,10 @@ class LossPanel(Plot):
             y = float(canvas.y(loss).clip(canvas.top, canvas.bottom))
             marks.ring(canvas, playhead, y, 2, theme.ink)
             canvas.tip(playhead, y, [tr("this point: {value}", value=fixed(loss))])
-        steps, values = _series(frame, shot, ALL)
-        if frame.hover.step is not None and len(steps):
+        if frame.hover.step is not None and len(shot.curve.steps):
+            steps, values = _series(frame, shot, ALL)
             row = max(0, int(np.searchsorted(steps, frame.hover.step, side="right")) - 1)
-            x = float(self._x(canvas, shot, steps[row : row + 1], unit)[0])
-            y = float(canvas.y(values[row]).clip(canvas.top, canvas.bottom))
+            x, y = self._spot(canvas, shot, int(steps[row]), float(values[row]), unit)
             canvas.markers(x, y, "circle", 9, theme.ink, theme.paper)
             canvas.tip(
                 x,

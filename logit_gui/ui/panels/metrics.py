@@ -136,9 +136,10 @@ class MetricsPanel(Plot):
         canvas.text(
             area.center().x(), canvas.top - 28 * u, tr("predicted"), theme.muted, anchor=0.5
         )
-        canvas.painter.rotate(-90)
-        canvas.text(-area.center().y(), canvas.left - 34 * u, tr("actual"), theme.muted, anchor=0.5)
-        canvas.painter.rotate(90)
+        with canvas.turned():
+            canvas.text(
+                -area.center().y(), canvas.left - 34 * u, tr("actual"), theme.muted, anchor=0.5
+            )
         for actual, predicted in np.ndindex(2, 2):
             cell = QRectF(
                 canvas.left + predicted * width, canvas.top + actual * height, width, height
@@ -190,9 +191,8 @@ class MetricsPanel(Plot):
         canvas.text(
             middle.x(), canvas.bottom + 24 * u, tr("false positive rate"), theme.muted, 12, 0.5
         )
-        canvas.painter.rotate(-90)
-        canvas.text(-middle.y(), canvas.left - 16 * u, tr("recall"), theme.muted, 12, 0.5)
-        canvas.painter.rotate(90)
+        with canvas.turned():
+            canvas.text(-middle.y(), canvas.left - 16 * u, tr("recall"), theme.muted, 12, 0.5)
         if metrics.auc is None:
             canvas.text(middle.x(), middle.y(), DASH, size=20, anchor=0.5, backed=True)
             return

@@ -45,26 +45,28 @@ class SigmoidPanel(Plot):
         )
         return Scale(-Z_REACH, Z_REACH, title, marks=ticks), up
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
-        theme, shot = canvas.theme, frame.shot
+    def backdrop(self, frame: Frame) -> object:
+        return frame.view, frame.racing and frame.shot.run.colour
+
+    def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
+        theme = canvas.theme
         self.grid(canvas)
-        canvas.upright(float(canvas.x(_pinned(np.array(frame.cut)))), theme.outline, 1, dashed=True)
+        canvas.upright(float(canvas.x(_pinned(np.array(frame.cut)))), theme.outline, dashed=True)
         if frame.view.threshold != 0.5:
-            canvas.level(float(canvas.y(frame.view.threshold)), theme.outline, 1, dashed=True)
+            canvas.level(float(canvas.y(frame.view.threshold)), theme.outline, dashed=True)
+        with canvas.clipped():
+            self._draw_overlays(canvas, frame)
+        colour = marks.run_colour(theme, frame.shot) if frame.racing else theme.ink
+        canvas.line(canvas.x(_Z), canvas.y(_P), colour, 2.6)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        shot = frame.shot
         if not frame.many:
             xs = canvas.x(_pinned(frame.z))
             marks.stems(canvas, frame, xs, frame.z)
         elif shot.tally is not None:
             held = 0 if shot.held_tally is None else shot.held_tally
             marks.histograms(canvas, (shot.tally + held).sum(axis=1))
-        with canvas.clipped():
-            self._draw_overlays(canvas, frame)
-        canvas.line(
-            canvas.x(_Z),
-            canvas.y(_P),
-            marks.run_colour(theme, shot) if frame.racing else theme.ink,
-            2.6,
-        )
         size = marks.marker_size(len(frame.points)) * 0.85
         if (
             shot.batch

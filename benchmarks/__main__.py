@@ -1,0 +1,16 @@
+"""Time everything, or the parts named: python -m benchmarks [PART ...]
+
+Each part runs in a process of its own and prints Markdown tables. Use an idle machine.
+"""
+
+import subprocess
+import sys
+
+PARTS = ("training", "playing", "handling", "commands", "tables", "animation")
+
+for part in sys.argv[1:] or PARTS:
+    if part not in (*PARTS, "endurance"):
+        sys.exit(f"There is no part {part}. The parts are {', '.join(PARTS)} and endurance.")
+    subprocess.run(
+        [sys.executable, "-c", f"from benchmarks.{part} import main; main()"], check=True
+    )

@@ -1,0 +1,54 @@
+"""The window while it trains at full speed, beside the plain pyqtgraph way."""
+
+import psutil
+
+from benchmarks.common import heading, ms, row
+from benchmarks.harness import open_window, plain_frame_cost, settle, spin, watch
+from logit_gui.studio import edits
+
+SIX_RATES = [{"rate": rate} for rate in (0.001, 0.01, 0.1, 1, 3, 10)]
+
+
+def play(window, seconds=3.0):
+    studio = window.desk.studio
+    studio.look(speed="max")
+    settle(window)
+    studio.play()
+    watched = watch(window, seconds)
+    studio.pause()
+    return watched
+
+
+def report(title, watched, *more):
+    row(title, f"{watched.rate:.0f}", ms(watched.stall), ms(watched.cost), *more)
+
+
+def main():
+    columns = ("Frames a second", "Longest stall", "GUI thread a frame")
+    heading("Playing at full speed", "Points", *columns, "Plain pyqtgraph", "Share", "Memory")
+    for rows in (1_000_000, 100_000, 10_000, 1000, 200, 20):
+        with open_window(rows) as window:
+            watched = play(window, 5)
+            memory = psutil.Process().memory_info().rss
+        plain = plain_frame_cost(rows, 12 if rows < 100_000 else 4) if rows < 1_000_000 else None
+        peer = (ms(plain), f"1/{plain / watched.cost:.1f}") if plain else ("not run", "")
+        report(f"{rows:,}", watched, *peer, f"{memory / 1e6:.0f} MB")
+
+    heading("Playing at full speed with more on screen", "Work", *columns)
+    for rows in (200, 100_000):
+        with open_window(rows) as window:
+            window.desk.studio.commit(edits.race(window.desk.studio.moment, SIX_RATES))
+            report(f"Six runs, {rows:,} points", play(window))
+    with open_window(1000, degree=6) as window:
+        report("Degree 6, 1,000 points", play(window))
+    for rows in (1000, 100_000):
+        for tab in ("landscape", "maths", "metrics"):
+            with open_window(rows) as window:
+                window.desk.studio.look(tab=tab)
+                report(f"The {tab} panel, {rows:,} points", play(window))
+
+    with open_window(1000) as window:
+        spin(1)
+        before = sum(psutil.Process().cpu_times()[:2])
+        spin(3)
+        print(f"\nPaused for 3 s: {ms(sum(psutil.Process().cpu_times()[:2]) - before)} of CPU.")
