@@ -15,6 +15,9 @@ Picture = NDArray[np.uint32]
 _CLEAR = 255  # The index that leaves a pixel as it was.
 _FLAT_COLOURS = 8
 _LOOKUPS_AT_ONCE = 20_000
+_GLIMPSE, _UNNOTICED = 200, 4
+"""In a frame of under so many milliseconds, a pixel may stay so many levels off. The shading
+shifts a little everywhere at every step, so this halves the file."""
 
 
 class Reel(Protocol):
@@ -53,19 +56,20 @@ class _Gif:
         self._file, self._palette = file, palette
         # Pillow's own lookup drops two bits of each channel, which bands the shading.
         self._nearest = np.full(1 << 24, _CLEAR, dtype=np.uint8)
-        self._last: Picture | None = None
-        self._shown = np.empty(0, dtype=np.uint8)
+        self._apart = np.full((256, 256), 255, dtype=np.uint8)
+        gaps = np.abs(palette[:, None].astype(int) - palette).max(axis=2)
+        self._apart[: len(palette), : len(palette)] = gaps
+        self._shown = np.empty((0, 0), dtype=np.uint8)
 
     def add(self, picture: Picture, milliseconds: int) -> None:
-        if self._last is None:
+        if not self._shown.size:
             self._begin(picture)
-        moved = np.flatnonzero(picture != (0 if self._last is None else self._last))
-        self._last = picture
-        indices = self._indices(picture.take(moved) & 0xFFFFFF)
-        changed = indices != self._shown.take(moved)
-        moved, indices = moved[changed], indices[changed]
-        patch = np.full(picture.shape, _CLEAR, dtype=np.uint8)
-        self._shown[moved] = patch.ravel()[moved] = indices
+        wanted, shown = self._indices(picture.ravel() & 0xFFFFFF), self._shown.ravel()
+        places = np.flatnonzero(wanted != shown)
+        if milliseconds < _GLIMPSE:
+            places = places[self._apart[wanted[places], shown[places]] > _UNNOTICED]
+        patch = np.full_like(self._shown, _CLEAR)
+        shown[places] = patch.ravel()[places] = wanted[places]
         (top, bottom), (left, right) = (_span((patch != _CLEAR).any(axis)) for axis in (1, 0))
         self._file.writelines(
             GifImagePlugin.getdata(
@@ -78,7 +82,7 @@ class _Gif:
         )
 
     def _begin(self, picture: Picture) -> None:
-        self._shown = np.full(picture.size, _CLEAR, dtype=np.uint8)
+        self._shown = np.full(picture.shape, _CLEAR, dtype=np.uint8)
         screen = Image.new("P", picture.shape[::-1])
         screen.putpalette(self._palette.tobytes().ljust(768, b"\0"))
         self._file.writelines(GifImagePlugin.getheader(screen, info={"loop": 0})[0])

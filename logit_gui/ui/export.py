@@ -24,11 +24,11 @@ from logit_gui.studio.frame import Frame
 from logit_gui.studio.studio import Studio
 from logit_gui.ui.app import application
 from logit_gui.ui.desk import Desk
+from logit_gui.ui.export_figure import Figure
 from logit_gui.ui.i18n import use_language
-from logit_gui.ui.sheet import Sheet
 from logit_gui.ui.theme import THEMES, Look, Theme
 
-FIGURES = {".png": Sheet.png, ".svg": Sheet.svg, ".pdf": Sheet.pdf}
+FIGURES = {".png": Figure.png, ".svg": Figure.svg, ".pdf": Figure.pdf}
 ANIMATIONS = (".gif", ".mp4")
 MAX_FRAMES = 3000
 _LEAST_SIDE, _MOST_STRETCH = 64, 10
@@ -157,15 +157,15 @@ def render(
     with (
         _sheltered(progress) as progress,
         closing(Desk(Document(moment), Look(theme))) as desk,
-        closing(Sheet(desk, export.panels, size, footer=export.animated)) as sheet,
+        closing(Figure(desk, export.panels, size, footer=export.animated)) as figure,
     ):
         desk.studio.panels = frozenset(export.panels)
         share = _TRAINING_SHARE if export.animated else 0.9
         final = _train(desk.studio, lambda done: progress(share * done))
         if export.animated:
-            _animate(desk, sheet, final, replace(export, size=size), progress)
+            _animate(desk, figure, final, replace(export, size=size), progress)
         else:
-            export.output.write_bytes(FIGURES[export.kind](sheet, final))
+            export.output.write_bytes(FIGURES[export.kind](figure, final))
         progress(1.0)
 
 
@@ -198,17 +198,17 @@ def _train(studio: Studio, progress: Progress) -> Frame:
     return studio.frame()
 
 
-def _animate(desk: Desk, sheet: Sheet, final: Frame, export: Export, progress: Progress) -> None:
+def _animate(desk: Desk, figure: Figure, final: Frame, export: Export, progress: Progress) -> None:
     last = final.moment.step
     export.require_steps(last)  # A run that diverges ends early.
     edits = final.moment.lesson.run.starts
     steps = storyboard.spaced_steps(export.first_step, last, edits, export.frames)
-    if loss := sheet.panels.get("loss"):
+    if loss := figure.panels.get("loss"):
         loss.pinned = loss.scales(final)
 
     def picture_at(step: int) -> Picture:
         desk.studio.seek(step)
-        return sheet.picture(storyboard.without_future(desk.studio.settle()))
+        return figure.picture(storyboard.without_future(desk.studio.settle()))
 
     with _reel(export, desk.look.theme, steps, picture_at) as reel, ThreadPoolExecutor(1) as pool:
         # One picture is encoded while the next is drawn, and none queue up.

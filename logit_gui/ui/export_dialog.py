@@ -29,9 +29,9 @@ from logit_gui.ui import dialogs, widgets
 from logit_gui.ui.catalogue import TITLES
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.export import ANIMATIONS, FIGURES, Export, last_step
+from logit_gui.ui.export_figure import Figure
 from logit_gui.ui.export_process import export_apart
 from logit_gui.ui.i18n import tr
-from logit_gui.ui.sheet import Sheet
 from logit_gui.ui.theme import THEMES, Look
 
 if TYPE_CHECKING:
@@ -57,9 +57,9 @@ def copy_figure(window: Window) -> None:
     frame = window.desk.studio.frame()
     with (
         closing(Desk(Document(frame.moment), Look(window.desk.look.theme))) as desk,
-        closing(Sheet(desk, _visible(frame.view), _FIGURE_SIZE)) as sheet,
+        closing(Figure(desk, _visible(frame.view), _FIGURE_SIZE)) as figure,
     ):
-        QGuiApplication.clipboard().setImage(sheet.image(frame))
+        QGuiApplication.clipboard().setImage(figure.image(frame))
     window.say(tr("Copied the figure. Paste it into a slide or a document."))
 
 
@@ -77,7 +77,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(tr("Export an animation") if animated else tr("Export a figure"))
         self._window, self._animated, self._moment = window, animated, window.desk.studio.moment
         self._desk = Desk(Document(self._moment), Look(window.desk.look.theme))
-        self._sheet: Sheet | None = None
+        self._figure: Figure | None = None
         self._poll = QTimer(self, interval=20)
         self._poll.timeout.connect(self._compute)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -173,14 +173,14 @@ class ExportDialog(QDialog):
             return
         self.note.clear()
         self.save_button.setEnabled(True)
-        if self._sheet:
-            self._sheet.close()
+        if self._figure:
+            self._figure.close()
         self._desk.look = Look(self.theme.value())
         self._desk.studio.panels = frozenset(export.panels)
         self._desk.studio.open(Document(moment), None)
         # At twice the size shown, as small type scales down better than it draws.
         size = QSize(*export.size).scaled(_PREVIEW * 2, Qt.AspectRatioMode.KeepAspectRatio)
-        self._sheet = Sheet(
+        self._figure = Figure(
             self._desk, export.panels, (size.width(), size.height()), export.animated
         )
         self._drawn_at = time.monotonic()
@@ -191,9 +191,9 @@ class ExportDialog(QDialog):
         studio.tick(now)
         if not studio.busy:
             self._poll.stop()
-        if self._sheet and (not studio.busy or now - self._drawn_at > 0.3):
+        if self._figure and (not studio.busy or now - self._drawn_at > 0.3):
             self._drawn_at, density = now, self.devicePixelRatioF()
-            image = self._sheet.image(studio.frame()).scaled(
+            image = self._figure.image(studio.frame()).scaled(
                 _PREVIEW * density,
                 Qt.AspectRatioMode.KeepAspectRatio,
                 Qt.TransformationMode.SmoothTransformation,
@@ -224,7 +224,7 @@ class ExportDialog(QDialog):
 
     def _finish(self) -> None:
         self._poll.stop()
-        if self._sheet:
-            self._sheet.close()
+        if self._figure:
+            self._figure.close()
         self._desk.close()
         self.deleteLater()
