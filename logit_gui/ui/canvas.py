@@ -158,8 +158,6 @@ class Canvas:
             yield
         finally:
             self.painter.restore()
-            if self.vector and self.painter.hasClipping():  # Qt's SVG keeps the inner clip.
-                self.painter.setClipPath(self.painter.clipPath())
 
     @contextmanager
     def aliased(self) -> Iterator[None]:

@@ -120,8 +120,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         painter.save()
         painter.translate(rect.topLeft())
         painter.scale(rect.width() / self.width(), rect.height() / self.height())
-        painter.setClipRect(QRectF(self.rect()), Qt.ClipOperation.IntersectClip)
         canvas = self._canvas(painter)
+        if not canvas.vector:  # Qt's SVG never returns from an inner clip to an outer one.
+            painter.setClipRect(QRectF(self.rect()), Qt.ClipOperation.IntersectClip)
         self._paint_backdrop(canvas)
         self.draw(canvas, self.frame)
         painter.restore()
