@@ -121,6 +121,13 @@ def _newton(columns: Floats, y: Labels, l2: Floats, l1: Floats, progress: Progre
         return float(objective), gradient + l2 * weights, hessian + np.diag(l2)
 
     weights = np.zeros(columns.shape[1])
+    if len(y) > 4 * _BLOCK:
+        # A sample's optimum is so close that two or three passes over all the rows remain.
+        sample = slice(None, None, len(y) // (_BLOCK // 2) | 1)
+        rows = np.asfortranarray(columns[sample])
+        guess = _newton(rows, y[sample], l2, l1, progress)
+        if np.abs(rows @ guess).max() < 30:  # Otherwise the sample may be separable.
+            weights = guess
     objective, gradient, hessian = at(weights)
     for iteration in range(_MOST_ITERATIONS):
         progress(iteration / _MOST_ITERATIONS)

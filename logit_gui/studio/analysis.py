@@ -26,7 +26,7 @@ def survey_of(run: Run, stage: Stage, progress: Progress) -> Survey:
     # A small survey is let finish, so that the optimum keeps up with a point that is dragged.
     progress = progress if stage.size > MANY_POINTS else unwatched
     terrain = survey(run.design(stage), stage.settings.l2, stage.settings.l1, progress)
-    return Survey(terrain, best_of(terrain, run))
+    return Survey(run, stage, terrain, best_of(terrain, run))
 
 
 def diagnosis_of(shot: Shot, surveyed: Survey) -> Diagnosis:
@@ -61,12 +61,14 @@ def gradient_of(shot: Shot) -> Floats:
     return np.concatenate([[errors.sum()], pull])
 
 
-def landscape_of(run: Run, stage: Stage, view: View, reporter: Reporter[Landscape]) -> Landscape:
+def landscape_of(
+    surveyed: Survey, start: Floats, view: View, reporter: Reporter[Landscape]
+) -> Landscape:
     """The objective over two weights, through the optimum or, failing that, through the start."""
+    run, stage, found = surveyed.run, surveyed.stage, surveyed.terrain.optimum
     design = run.design(stage)
-    found = survey_of(run, stage, reporter.progress).terrain.optimum
     optimum = found.trained if found else None
-    anchor = run.start if optimum is None else optimum
+    anchor = start if optimum is None else optimum
     usable = max(view.axes) <= run.terms and view.axes[0] != view.axes[1]
     axes = view.axes if usable else (1, 2) if run.terms > 1 else (0, 1)
 
@@ -75,7 +77,7 @@ def landscape_of(run: Run, stage: Stage, view: View, reporter: Reporter[Landscap
     unit = 1 / (typical[list(axes)].min() or 1.0)
     centre = np.zeros(2) if optimum is None else optimum[list(axes)]
     half = 8 * unit if optimum is None else max(abs(centre[0]), 1.4 * abs(centre[1]), unit)
-    while (np.abs(run.start[list(axes)] - centre) > half * np.array([LANDSCAPE_ASPECT, 1])).any():
+    while (np.abs(start[list(axes)] - centre) > half * np.array([LANDSCAPE_ASPECT, 1])).any():
         half *= 2
     half *= 2.0 ** (-view.landscape_zoom / 2)
     across, up = half * LANDSCAPE_ASPECT, half
@@ -94,6 +96,7 @@ def landscape_of(run: Run, stage: Stage, view: View, reporter: Reporter[Landscap
         objective = np.concatenate(parts).reshape(grid.shape[:2]) + penalty(grid, stage.settings)
         return Landscape(axes, box, objective, anchor, optimum, run)
 
-    sizes = (9, 25) if stage.size > 20 * MANY_POINTS else (25, 81)
-    reporter.publish(over_grid(sizes[0]))
-    return over_grid(sizes[1])
+    *drafts, final = (5, 11, 25) if stage.size > 20 * MANY_POINTS else (21, 81)
+    for rows in drafts:
+        reporter.publish(over_grid(rows))
+    return over_grid(final)

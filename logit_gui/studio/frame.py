@@ -87,6 +87,8 @@ class Shot:
 class Survey:
     """The optimum and the rate limits, for the points and penalties of one stage."""
 
+    run: Run
+    stage: Stage
     terrain: Terrain
     best: Best | None
 

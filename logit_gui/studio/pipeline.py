@@ -16,7 +16,17 @@ from logit_gui.core.lesson import Lesson, Moment
 from logit_gui.core.points import Floats
 from logit_gui.core.rule import WEIGHTS
 from logit_gui.core.run import Run, Stage
-from logit_gui.studio.frame import Frame, Hover, Landscape, Phase, RateMap, Scores, Shot, Survey
+from logit_gui.studio.frame import (
+    MANY_POINTS,
+    Frame,
+    Hover,
+    Landscape,
+    Phase,
+    RateMap,
+    Scores,
+    Shot,
+    Survey,
+)
 from logit_gui.studio.worker import Worker
 
 if TYPE_CHECKING:
@@ -84,6 +94,15 @@ class Pipeline:
         replaying = snapshot.moment.step == moment.step and snapshot.step < moment.step
         return not replaying
 
+    def answers_soon(self, moment: Moment) -> bool:
+        """Whether the snapshot is behind an edit or a seek that takes only a moment to follow."""
+        snapshot, points = self.trainer.result, moment.stage.points
+        if snapshot is None or (
+            snapshot.moment.lesson is moment.lesson and snapshot.step == moment.step
+        ):
+            return False
+        return len(points) <= MANY_POINTS * (50 if points is snapshot.moment.stage.points else 5)
+
     def has_converged(self, moment: Moment) -> bool:
         """Whether the only run is known to have converged since its last edit."""
         match self.doctor.result, self.doctor.result_key:
@@ -124,15 +143,25 @@ class Pipeline:
             when_rested(self.tutor, place, lambda a: a.worked_step_of(shot))
         if "landscape" in panels:
             when_rested(self.compass, place, lambda a: a.gradient_of(shot))
-            key = (ground, run.start.tobytes(), view.axes, view.landscape_zoom)
-            self.painter.want(key, lambda r: jobs("analysis").landscape_of(run, stage, view, r))
+        if "landscape" in panels and surveyed:
+            key = (surveyed, run.start.tobytes(), view.axes, view.landscape_zoom)
+            self.painter.want(
+                key, lambda r: jobs("analysis").landscape_of(surveyed, run.start, view, r)
+            )
         else:
             self.painter.release()
         if "rate-map" in panels:
             folded = Run.of(stage.points, replace(stage.settings, rate=1.0))
-            self.mapper.want(folded, lambda r: jobs("rate_map").rate_map_of(folded, r))
+            known = self.survey_for(folded)
+            if known or stage.size <= MANY_POINTS or not self.surveyor.busy:
+                self.mapper.want(folded, lambda r: jobs("rate_map").rate_map_of(folded, known, r))
         else:
             self.mapper.release()
+
+    def survey_for(self, run: Run) -> Survey | None:
+        """The survey in hand, if it holds for a run without edits."""
+        fits = self.surveyor.result_key == _ground(run, run.stages[0])
+        return self.surveyor.result if fits else None
 
     def frame(self, moment: Moment, playing: bool, phase: Phase | None, hover: Hover) -> Frame:
         shots = self.shots(moment.lesson)

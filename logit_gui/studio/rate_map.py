@@ -9,7 +9,7 @@ from logit_gui.core.run import Run
 from logit_gui.core.sgd import LANES
 from logit_gui.core.sweep import telling_rates, train_lanes
 from logit_gui.studio.analysis import survey_of
-from logit_gui.studio.frame import LATE_STEPS, RateMap
+from logit_gui.studio.frame import LATE_STEPS, RateMap, Survey
 from logit_gui.studio.worker import Reporter
 
 _EARLY_STEPS = 56
@@ -28,10 +28,10 @@ def _fastest(rates: Floats, gaps: Floats) -> float:
     return float(rates[np.argmin(np.log(np.maximum(gaps, 1e-9)).mean(axis=0))])
 
 
-def rate_map_of(run: Run, reporter: Reporter[RateMap]) -> RateMap:
+def rate_map_of(run: Run, known: Survey | None, reporter: Reporter[RateMap]) -> RateMap:
     """For a run without edits. Each pass fills in rates halfway between those already done."""
     stage = run.stages[0]
-    design, terrain = run.design(stage), survey_of(run, stage, reporter.progress).terrain
+    design, terrain = run.design(stage), (known or survey_of(run, stage, reporter.progress)).terrain
     rates, stops = telling_rates(terrain, stage.settings), _stops(stage.settings.steps)
     loss, gaps = np.full((2, len(stops), len(rates)), np.nan)
     floor, least = (terrain.optimum.loss, terrain.optimum.objective) if terrain.optimum else (0, 0)
@@ -65,17 +65,20 @@ def rate_map_of(run: Run, reporter: Reporter[RateMap]) -> RateMap:
     return picture(1.0)
 
 
-def three_rates(run: Run, reporter: Reporter[tuple[float, ...]]) -> tuple[float, ...]:
+def three_rates(
+    run: Run, known: Survey | None, reporter: Reporter[tuple[float, ...]]
+) -> tuple[float, ...]:
     """Too small, about right and too large for these points and settings, as round numbers."""
     stage = run.stages[0]
-    design, terrain = run.design(stage), survey_of(run, stage, reporter.progress).terrain
+    design, terrain = run.design(stage), (known or survey_of(run, stage, reporter.progress)).terrain
     safe, critical = terrain.rates(stage.settings)
     tried = telling_rates(terrain, stage.settings)
     tried = tried[:: len(tried) // LANES]
     if safe and stage.settings.optimizer in ("sgd", "momentum"):
         # Separable data rewards any huge rate, which is not the lesson to draw.
         tried = tried[tried <= max(critical or safe, tried[0])]
-    stops = np.linspace(_RACE_STEPS / 4, _RACE_STEPS, 16).astype(np.int64)
+    looks = min(16, 2 + _WORK_PER_CALL // (10 * stage.size))
+    stops = np.linspace(_RACE_STEPS / 4, _RACE_STEPS, looks).astype(np.int64)
     weights = train_lanes(run, tried, stops, lambda step, _: reporter.progress(step / _RACE_STEPS))
     gaps = losses(design, weights) + penalty(weights, stage.settings)
     gaps -= terrain.optimum.objective if terrain.optimum else 0

@@ -212,8 +212,9 @@ class Studio:
         try:
             news = self._collect()
             if not trainer.busy:
+                worth_waiting = asked and pipeline.answers_soon(self.moment)
                 pipeline.train(self._next_moment(now))
-                if asked and trainer.result and len(self.moment.stage.points) <= 50 * MANY_POINTS:
+                if worth_waiting:
                     news |= self._collect(_PATIENCE)
                     if not self.playing:
                         pipeline.train(self.moment)

@@ -38,7 +38,6 @@ class RaceBar(QWidget):
         tip = tr("Put this run in focus: the panels and the settings follow it.")
         chip = widgets.text_button(str(index + 1), tip, lambda: studio.focus_on(index))
         chip.setCheckable(True)
-        chip.setAutoExclusive(True)
         chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         closer = widgets.icon_button(
             self._desk,
@@ -62,10 +61,10 @@ class RaceBar(QWidget):
         self._end.setVisible(not presenting)
         for index, (chip, closer) in enumerate(zip(self.chips, self._closers, strict=True)):
             chip.setVisible(index < len(names))
+            chip.setChecked(index == lesson.focus)
             closer.setVisible(index == lesson.focus and not presenting)
             if index < len(names):
                 chip.setText(names[index])
                 chip.setAccessibleName(names[index])
                 chip.setIcon(look.icon("class-1", colours[index]))
                 chip.setIconSize(closer.iconSize())
-        self.chips[lesson.focus].setChecked(True)

@@ -18,9 +18,10 @@ def start(studio: Studio, entrants: list[dict[str, Any]], focus: int = 0) -> Non
 def three_rates(studio: Studio, tasks: Tasks) -> None:
     studio.require_points()
     run = studio.moment.lesson.folded(studio.moment.step).run
+    known = studio.pipeline.survey_for(run)
     tasks.run(
         tr("Finding three rates…"),
-        lambda reporter: jobs("rate_map").three_rates(run, reporter),
+        lambda reporter: jobs("rate_map").three_rates(run, known, reporter),
         lambda rates: start(studio, [{"rate": rate} for rate in rates], focus=1),
     )
 

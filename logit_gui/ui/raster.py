@@ -14,37 +14,49 @@ _BLOCK = 65_536
 _MIXES, _DEPTHS = 9, 12
 
 
-def _cells(points: Points, rows: slice, box: Box, shape: tuple[int, int]) -> Ints:
-    """Each point's cell, counted from the top left. Those out of sight share one more cell."""
+def _count(points: Points, rows: slice | Ints, box: Box, shape: tuple[int, int]) -> Ints:
+    """Some of the points, by [class, row from the top, column]."""
     (left, right, bottom, top), (height, width), x = box, shape, points.x[rows]
     across = (x[:, 0] - left) * (width / (right - left))
     down = (top - x[:, 1]) * (height / (top - bottom)) if points.columns == 2 else np.zeros(len(x))
     seen = (across >= 0) & (across < width) & (down >= 0) & (down < height)
-    return np.where(seen, np.floor(down) * width + np.floor(across), height * width).astype(
-        np.int64
+    row = down[seen].astype(np.intp) + height * points.y[rows][seen].astype(np.intp)
+    cells = row * width + across[seen].astype(np.intp)
+    return np.bincount(cells, minlength=2 * height * width).reshape(2, height, width)
+
+
+def _difference(old: Points, new: Points) -> tuple[Ints, Ints] | None:
+    """The rows that left and the rows that came, if a few were moved or added at the end."""
+    shared = min(len(old), len(new))
+    if old.columns != new.columns or not np.array_equal(old.y[:shared], new.y[:shared]):
+        return None
+    moved = np.flatnonzero(old.x[:shared].ravel() != new.x[:shared].ravel()) // new.columns
+    if len(moved) + abs(len(old) - len(new)) > _BLOCK // 16:
+        return None
+    return np.union1d(moved, np.arange(shared, len(old))), np.union1d(
+        moved, np.arange(shared, len(new))
     )
 
 
 class Raster:
-    """Counts by [class, row, column], kept up to date as points are added, moved or erased."""
-
     def __init__(self) -> None:
         self._points: Points | None = None
         self._grid: tuple[Box, tuple[int, int]] | None = None
         self._counts: Ints = np.zeros(0, dtype=np.int64)
-        self._cell_of: Ints = np.zeros(0, dtype=np.int64)
         self._codes: NDArray[np.uint8] | None = None
 
     def counts(self, points: Points, box: Box, shape: tuple[int, int]) -> Ints:
-        if points is not self._points or (box, shape) != self._grid:
-            blocks = (slice(first, first + _BLOCK) for first in range(0, len(points), _BLOCK))
-            self._cell_of = np.concatenate([_cells(points, rows, box, shape) for rows in blocks])
-            size = shape[0] * shape[1]
-            both = np.bincount(2 * self._cell_of + points.y, minlength=2 * size + 2)
-            self._counts = np.ascontiguousarray(
-                both[: 2 * size].reshape(*shape, 2).transpose(2, 0, 1)
-            )
-            self._points, self._grid, self._codes = points, (box, shape), None
+        """By [class, row, column]. An edit counts again only the points that it touched."""
+        old = self._points if (box, shape) == self._grid else None
+        if points is old:
+            return self._counts
+        if old is not None and (rows := _difference(old, points)):
+            self._counts += _count(points, rows[1], box, shape) - _count(old, rows[0], box, shape)
+        else:
+            self._counts = np.zeros((2, *shape), dtype=np.int64)
+            for first in range(0, len(points), _BLOCK):
+                self._counts += _count(points, slice(first, first + _BLOCK), box, shape)
+        self._points, self._grid, self._codes = points, (box, shape), None
         return self._counts
 
     def picture(self, theme: Theme, says_one: Mask | None) -> Pixels:

@@ -73,8 +73,13 @@ def popup_menu(parent: QWidget) -> QMenu:
     return menu
 
 
+class _Button(QToolButton):
+    def nextCheckState(self) -> None:
+        """A click only reports. The next frame says whether the button is checked."""
+
+
 def text_button(text: str, tip: str, clicked: Callable[[], object], role: str = "") -> QToolButton:
-    button = QToolButton()
+    button = _Button()
     button.setText(text.replace("&", "&&"))
     button.setProperty("role", role)
     button.clicked.connect(lambda: clicked())
@@ -161,7 +166,7 @@ class Switch(QWidget):
 
     def __init__(self, desk: Desk, field: str, choices: Mapping[str, tuple[str, str]]) -> None:
         super().__init__()
-        self._desk, self._field = desk, field
+        self._desk, self._field, self._chosen = desk, field, ""
         self.buttons: dict[str, QToolButton] = {}
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -169,7 +174,6 @@ class Switch(QWidget):
         for value, (text, tip) in choices.items():
             button = text_button(text, tip, partial(self.choose, value), "tab")
             button.setCheckable(True)
-            button.setAutoExclusive(True)
             layout.addWidget(button)
             self.buttons[value] = button
         desk.framed.connect(self._show_frame)
@@ -179,7 +183,10 @@ class Switch(QWidget):
         self._desk.studio.look(**{self._field: value})
 
     def _show_frame(self, frame: Frame) -> None:
-        self.buttons[getattr(frame.view, self._field)].setChecked(True)
+        if (chosen := getattr(frame.view, self._field)) != self._chosen:
+            self._chosen = chosen
+            for value, button in self.buttons.items():
+                button.setChecked(value == chosen)
 
 
 class Picker(QComboBox):

@@ -33,8 +33,8 @@ class MetricsPanel(Plot):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._slider: widgets.Slider | None = None
-        self._roc = QRectF()
+        self.slider: widgets.Slider | None = None
+        self.roc = QRectF()
         self._first_row = 0
 
     def controls(self) -> QWidget:
@@ -46,7 +46,7 @@ class MetricsPanel(Plot):
             ),
         }
         tip = tr("Predict class 1 from this probability up. Moving it moves the boundary.")
-        self._slider = widgets.Slider(
+        self.slider = widgets.Slider(
             self.desk, tr("Threshold"), tip, 1, 99, lambda v: self.studio.look(threshold=v / 100)
         )
         self._value = widgets.Line(chars=4)
@@ -54,14 +54,14 @@ class MetricsPanel(Plot):
             widgets.Switch(self.desk, "metrics", pages),
             10,
             tr("Threshold"),
-            self._slider,
+            self.slider,
             self._value,
         )
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
-        if self._slider:
-            self._slider.show_value(round(frame.view.threshold * 100))
+        if self.slider:
+            self.slider.show_value(round(frame.view.threshold * 100))
             self._value.setText(fixed(frame.view.threshold, 2))
 
     def depends_on(self, frame: Frame) -> object:
@@ -73,7 +73,7 @@ class MetricsPanel(Plot):
         return (frame.view.score_held_out and frame.scores.held_out) or frame.scores.training
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self._roc = QRectF()
+        self.roc = QRectF()
         if (metrics := self._metrics(frame)) is None or frame.scores is None:
             canvas.hint(tr("Place some points to see how well they are classified."))
             return
@@ -182,7 +182,7 @@ class MetricsPanel(Plot):
 
     def _draw_roc(self, canvas: Canvas, frame: Frame, metrics: "Metrics") -> None:
         theme, u, middle = canvas.theme, canvas.u, canvas.area.center()
-        self._roc, colour = canvas.area, marks.run_colour(theme, frame.shot)
+        self.roc, colour = canvas.area, marks.run_colour(theme, frame.shot)
         canvas.box(canvas.area, theme.paper, theme.outline, radius=0)
         canvas.line(canvas.x((0, 1)), canvas.y((0, 1)), theme.outline, 1, dashed=True)
         for end in (0, 1):
@@ -261,7 +261,7 @@ class MetricsPanel(Plot):
 
     def dragged(self, event: QMouseEvent) -> None:
         """Dragging along the ROC curve sets the threshold."""
-        metrics, roc, position = self._metrics(self.frame), self._roc, event.position()
+        metrics, roc, position = self._metrics(self.frame), self.roc, event.position()
         if metrics and len(metrics.roc) and roc.adjusted(-15, -15, 15, 15).contains(position):
             place = (
                 (position.x() - roc.left()) / roc.width(),

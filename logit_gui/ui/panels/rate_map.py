@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from logit_gui.studio import edits
 from logit_gui.studio.frame import LATE_STEPS, Frame, RateMap
@@ -42,6 +42,8 @@ def _late(chart: RateMap) -> np.ndarray:
 class RateMapPanel(Plot):
     top_margin = 24
 
+    stop_button: QToolButton | None = None
+
     def controls(self) -> QWidget:
         views = widgets.Switch(
             self.desk,
@@ -54,26 +56,23 @@ class RateMapPanel(Plot):
                 ),
             },
         )
-        self._stop = widgets.text_button(
-            tr("Cancel"), tr("Stop mapping, and keep what is done."), self._toggle
+        self.stop_button = widgets.text_button(
+            tr("Cancel"), tr("Stop mapping, and keep what is done."), self.studio.toggle_mapping
         )
-        self._stop.hide()
-        return widgets.row(views, None, self._stop)
-
-    def _toggle(self) -> None:
-        self.studio.toggle_mapping()
+        self.stop_button.hide()
+        return widgets.row(views, None, self.stop_button)
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
-        if "_stop" in vars(self):
+        if self.stop_button:
             unfinished = frame.mapping or (frame.rate_map is not None and frame.rate_map.done < 1)
-            self._stop.setVisible(
+            self.stop_button.setVisible(
                 unfinished
                 and (
                     frame.stage.size * frame.stage.batch > 50_000 or frame.many or not frame.mapping
                 )
             )
-            self._stop.setText(tr("Cancel") if frame.mapping else tr("Map again"))
+            self.stop_button.setText(tr("Cancel") if frame.mapping else tr("Map again"))
 
     def depends_on(self, frame: Frame) -> object:
         rates = [stage.settings.rate for stage in frame.moment.lesson.stages_at(frame.moment.step)]

@@ -1,0 +1,85 @@
+"""Whole processes: start, quit, interruption and unexpected faults."""
+
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from logit_gui.files.recovery import Recovery
+from logit_gui.ui.app import guarded
+
+# Runs the real command line, and calls `act(window)` once the window is up.
+PRELUDE = """
+import sys
+from PySide6.QtCore import QTimer
+from logit_gui.ui.window import Window
+paint = Window.paintEvent
+def first_paint(window, event):
+    if not window._painted:
+        print("numba" in sys.modules, flush=True)
+        QTimer.singleShot(0, lambda: act(window))
+    paint(window, event)
+Window.paintEvent = first_paint
+def play(window, then):
+    studio = window.desk.studio
+    window.sampler.load("overlapping")
+    studio.edit(steps=10**12)
+    studio.look(speed="max", tab="rate-map")
+    studio.play()
+    timer = QTimer(window, interval=20)
+    timer.timeout.connect(lambda: studio.moment.step and (timer.stop(), then()))
+    timer.start()
+"""
+
+
+def start(script):
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+@pytest.mark.parametrize(("stop", "status"), [("SIGINT", 0), ("SIGKILL", -9)])
+def test_stopping_in_mid_run_is_quiet_and_keeps_the_points(private_home, stop, status):
+    process = start("""
+        def act(window):
+            play(window, lambda: QTimer.singleShot(1800, lambda: print("running", flush=True)))
+        from logit_gui.cli import main
+        main([])
+    """)
+    assert process.stdout.readline() == "False\n"  # Painted before the compiler was loaded.
+    assert process.stdout.readline() == "running\n"
+    process.send_signal(getattr(signal, stop))
+    assert process.communicate(timeout=60) == ("", "")
+    assert process.returncode == status
+    (entry,) = Recovery(private_home / "unsaved").others()
+    assert len(entry.load().moment.stage.points) == 60
+
+
+def test_show_works_twice_and_leaves_the_interpreter_as_it_was():
+    process = start("""
+        import gc, logit_gui
+        def act(window):
+            print(window.desk.studio.moment.stage.settings.rate)
+            play(window, window.close)
+        for rate in (0.5, 2):
+            logit_gui.show([1, 2, 3, 4], [0, 1, 0, 1], rate=rate)
+        print(gc.isenabled(), sys.excepthook is sys.__excepthook__)
+    """)
+    assert process.communicate(timeout=120) == ("False\n0.5\nTrue\n2.0\nTrue True\n", "")
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("target", ["ui.marks.draw_points", "studio.training.develop"])
+def test_an_unexpected_fault_shows_a_message_and_keeps_the_points(user, monkeypatch, target):
+    user.sample("xor")
+    with guarded(user.window):
+        with monkeypatch.context() as patch:
+            patch.setattr(f"logit_gui.{target}", lambda *_: 1 / 0)
+            user.press("Space")
+            user.wait_until(lambda: "ZeroDivisionError" in user.notice and not user.studio.playing)
+        user.press("Right")
+        frame = user.settle()
+    assert len(frame.points) == 60
+    assert frame.shot.step == frame.moment.step > 0
