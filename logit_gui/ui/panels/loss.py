@@ -140,7 +140,7 @@ class LossPanel(Plot):
             canvas.upright(x, tint(theme.ink, 0.45), 1 / canvas.u)
             canvas.markers(x, y, "circle", 10, marks.run_colour(theme, shot), theme.paper)
             self._draw_hover(canvas, frame, x, unit)
-        if not frame.moment.reach:
+        if not frame.moment.reach and self.isEnabled():  # An export takes no keys.
             canvas.hint(
                 tr("Press Space to train.") if len(frame.points) else tr("The loss will fall here.")
             )
