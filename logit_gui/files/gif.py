@@ -13,6 +13,7 @@ Picture = NDArray[np.uint32]
 """Rows of 0xFFRRGGBB."""
 
 _CLEAR = 255  # The index that leaves a pixel as it was.
+_RGB = np.uint32(0xFFFFFF)
 _FLAT_COLOURS = 8
 _LOOKUPS_AT_ONCE = 20_000
 _GLIMPSE, _UNNOTICED = 200, 4
@@ -59,12 +60,12 @@ class _Gif:
         self._apart = np.full((256, 256), 255, dtype=np.uint8)
         gaps = np.abs(palette[:, None].astype(int) - palette).max(axis=2)
         self._apart[: len(palette), : len(palette)] = gaps
-        self._shown = np.empty((0, 0), dtype=np.uint8)
+        self._shown: NDArray[np.uint8] = np.empty((0, 0), dtype=np.uint8)
 
     def add(self, picture: Picture, milliseconds: int) -> None:
         if not self._shown.size:
             self._begin(picture)
-        wanted, shown = self._indices(picture.ravel() & 0xFFFFFF), self._shown.ravel()
+        wanted, shown = self._indices(picture.ravel() & _RGB), self._shown.ravel()
         places = np.flatnonzero(wanted != shown)
         if milliseconds < _GLIMPSE:
             places = places[self._apart[wanted[places], shown[places]] > _UNNOTICED]

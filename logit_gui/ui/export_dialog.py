@@ -84,30 +84,29 @@ class ExportDialog(QDialog):
         self.preview.setAccessibleName(tr("Preview"))
         self.preview.setFixedSize(_PREVIEW)
         self.note = widgets.label(wrap=True)
+        self.note.setFixedHeight(2 * window.fontMetrics().height() + 4)
         self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.boxes: dict[str, QCheckBox] = {}
         self.fields: dict[str, QLineEdit] = {}
         form = self._form()
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Save | standard.Cancel)
-        self.save_button = buttons.button(standard.Save)
-        self.save_button.setText(tr("Save as…"))
+        buttons, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+        self.save_button = buttons.addButton(tr("Save as…"), roles.AcceptRole)
+        buttons.addButton(tr("Cancel"), roles.RejectRole)
         buttons.accepted.connect(self._ask_path)
         buttons.rejected.connect(self.reject)
         layout = QGridLayout(self)
         layout.setContentsMargins(16, 16, 16, 12)
-        layout.setHorizontalSpacing(20)
+        layout.setColumnMinimumWidth(1, _PREVIEW.width() + 16)
         layout.addLayout(form, 0, 0)
-        layout.addWidget(self.preview, 0, 1)
+        layout.addWidget(self.preview, 0, 1, Qt.AlignmentFlag.AlignRight)
         layout.addWidget(self.note, 1, 0, 1, 2)
         layout.addWidget(buttons, 2, 0, 1, 2)
-        layout.setSizeConstraint(QGridLayout.SizeConstraint.SetFixedSize)
         self.finished.connect(self._finish)
         window.closed.connect(self.reject)
         self._refresh()
 
     def _form(self) -> QFormLayout:
-        form, panels = QFormLayout(), QGridLayout()
+        form, panels = QFormLayout(horizontalSpacing=12, verticalSpacing=8), QGridLayout()
         for index, (name, title) in enumerate(TITLES.items()):
             self.boxes[name] = box = QCheckBox(tr(title))
             box.setChecked(name in self._moment.view.panels)
