@@ -13,11 +13,22 @@ from logit_gui.ui.formulas import every_formula
 
 TARGET = Path(__file__).parents[1] / "resources" / "maths" / "formulas.json"
 EM = 1000
+SPACING = {
+    r"\partial ": r"\partial\!",
+    "(-1)": r"(\!-\!1)",
+    "= -": r"= -\!",
+    r"_i \log": r"_i \,\log",
+    r") \log": r") \,\log",
+    r"\lambda \sum": r"\lambda \,\sum",
+}
+"""Where ziamath spaces otherwise than TeX. The LaTeX that users copy is left clean."""
 
 
 def typeset(latex: str, inline: bool) -> list[tuple[str, int, int]]:
     """Each glyph or rule as an SVG path from its first corner, with that corner's place."""
     ziamath.config.svg2 = False
+    for plain, spaced in SPACING.items():
+        latex = latex.replace(plain, spaced)
     parts = []
     for element in ElementTree.fromstring(ziamath.Latex(latex, size=EM, inline=inline).svg()):
         if element.tag.endswith("rect"):

@@ -18,7 +18,7 @@ class Derivation(NamedTuple):
     complement: float
     """1 − p, accurate where p is nearly 1."""
     odds: float
-    factors: tuple[float, ...]
+    factors: list[float]
     """The five links of the chain from log(1 − h) to θ₁."""
     total_loss: float
     """Summed over the training points: minus the log-likelihood."""
@@ -47,7 +47,7 @@ def summed_gradient(x: Floats, y: Labels, weights: Floats) -> Floats:
 def derive(design: Design, weights: Floats, mean_loss: float, row: int) -> Derivation:
     z = logistic.score(weights, design.x[row])
     odds, complement = np.exp(z), logistic.sigmoid(-z)
-    factors = (1 / complement, -1.0, 1 / (1 + odds) ** 2, odds, design.x[row, 0])
+    factors = np.array([1 / complement, -1, 1 / (1 + odds) ** 2, odds, design.x[row, 0]])
     # A power of ten that moves no z by much more than 1e-5, whatever the column's units.
     reach = max(np.abs(design.x[:, 0]).max(), 1e-100)
     nudge = 10.0 ** (-5 - math.floor(math.log10(reach)))
@@ -58,7 +58,7 @@ def derive(design: Design, weights: Floats, mean_loss: float, row: int) -> Deriv
         float(logistic.point_loss(z, design.y[row])),
         float(complement),
         float(odds),
-        tuple(map(float, factors)),
+        factors.tolist(),
         mean_loss * len(design),
         summed_gradient(design.x, design.y, weights),
         nudge,

@@ -60,7 +60,7 @@ class Steering(NamedTuple):
     squares: tuple[Floats, Floats]
     corrected_velocity: Floats
     corrected_squares: Floats
-    count: int
+    steps: int
     """This optimizer's steps, including this one."""
     direction: Floats
     gain: Floats | float

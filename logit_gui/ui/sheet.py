@@ -49,6 +49,11 @@ class Sheet(NamedTuple):
     def latex_of(self, row: Row) -> str:
         return self.formulas[row.formula] if row.formula else ""
 
+    def equations(self) -> list[str]:
+        """Each formula once, leaving out those that only name a quantity."""
+        every = dict.fromkeys(map(self.latex_of, self.rows()))
+        return [latex for latex in every if any(sign in latex for sign in ("=", " - ", " + "))]
+
     def latex(self) -> str:
         """The formulas and their numbers. Words become comments, which need no font."""
         lines = []

@@ -56,7 +56,7 @@ class _Writer:
         yield from self._steering()
         yield from self._update()
         label = tr("Its loss") if self.single else tr("Batch loss")
-        if self.batch.size < worked.points:
+        if self.single or self.batch.size < worked.points:
             yield Row(label, "point-loss" if self.single else "", worked.batch_loss, signs=" →")
         aside = tr("training points: {count:,}", count=worked.points)
         yield Row(tr("Loss"), "", worked.loss, aside=aside, signs=" →")
@@ -132,7 +132,7 @@ class _Writer:
             rows.append(Row("", f"squares-{optimizer}", new, UPDATE))
             direction = Row(tr("Direction"), "direction", sign * steering.direction, UPDATE)
             if optimizer == "adam":
-                yield Row(tr("Adam's steps"), "count", (steering.count,), UPDATE, signs="=")
+                yield Row(tr("Adam's steps"), "count", (steering.steps,), UPDATE, signs="=")
                 velocity = sign * steering.corrected_velocity
                 rows.append(Row(tr("Corrected"), "corrected-velocity", velocity, UPDATE))
                 rows.append(Row("", "corrected-squares", steering.corrected_squares, UPDATE))

@@ -41,12 +41,9 @@ def _setting(worked: WorkedStep, notation: str) -> Row:
 
 def _likelihood(worked: WorkedStep) -> Iterator[Block]:
     derived = worked.derivation
-    yield tr("The probability that the model gives to the point's own class, be y 1 or 0.")
+    yield tr("The probability that the model gives to the point's own class.")
     yield _line("chance", math.exp(-derived.point_loss))
-    yield tr(
-        "The likelihood multiplies these over all the training points. "
-        "The best weights make it greatest."
-    )
+    yield tr("Their product over the training points is the likelihood, to be maximised.")
     underflow = "" if derived.likelihood else tr("underflows")
     yield _line("likelihood", derived.likelihood, aside=underflow)
     yield tr(
@@ -72,7 +69,7 @@ def _descent(worked: WorkedStep) -> Iterator[Block]:
     yield _line("score", batch.z[0], Phase.SCORE)
     yield _line("probability", p, Phase.SCORE)
     yield from _likelihood(worked)
-    yield tr("Negate it, for a loss to minimise. The app reports it divided by the points' count.")
+    yield tr("Negate it, for a loss to minimise. The status line shows its mean per point.")
     yield _line("loss", derived.total_loss)
     yield tr("The quotient rule gives the sigmoid's slope.")
     yield _line("slope", p * derived.complement)

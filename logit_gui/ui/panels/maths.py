@@ -47,7 +47,8 @@ class MathsPanel(Plot):
         self._followed: object = None
 
     def controls(self) -> QWidget:
-        self.bar = QScrollBar(Qt.Orientation.Vertical, self, singleStep=22, maximum=0)
+        self.bar = QScrollBar(Qt.Orientation.Vertical, self)
+        self.bar.setSingleStep(22)
         self.bar.setAccessibleName(tr("Scroll the page"))
         self.bar.valueChanged.connect(lambda _: self.viewport().update())
         self.bar.hide()
@@ -82,7 +83,7 @@ class MathsPanel(Plot):
         if (written := (self.depends_on(frame), self.desk.look)) != self._written:
             self._written = written
             write = step_sheet if frame.view.maths == "step" else why_sheet
-            self.sheet = frame.worked and write(frame.worked, frame.view.notation)
+            self.sheet = write(frame.worked, frame.view.notation) if frame.worked else None
             self._lay_out()
 
     # On screen
@@ -124,7 +125,7 @@ class MathsPanel(Plot):
     def visible_lines(self) -> list[Line]:
         if not (self.bar and self.page):
             return []
-        lines, top = self.page.lines, self.bar.value()
+        lines, top = self.page.lines, float(self.bar.value())
         first = max(0, bisect_right(lines, top, key=_top) - 1)
         return lines[first : bisect_right(lines, top + self.bar.pageStep(), key=_top)]
 
@@ -175,10 +176,10 @@ class MathsPanel(Plot):
             menu.addAction(tr("Copy this formula as LaTeX"), partial(clipboard.setText, pointed_at))
         menu.addAction(tr("Copy the page as LaTeX"), partial(clipboard.setText, self.sheet.latex()))
         if not pointed_at:
-            menu.addSeparator()
-            for latex in filter(None, dict.fromkeys(map(self.sheet.latex_of, self.sheet.rows()))):
+            formulas = menu.addMenu(tr("Copy one formula"))
+            for latex in self.sheet.equations():
                 shown = menu.fontMetrics().elidedText(latex, Qt.TextElideMode.ElideRight, 460)
-                menu.addAction(shown, partial(clipboard.setText, latex))
+                formulas.addAction(shown, partial(clipboard.setText, latex))
         menu.popup(position)
 
     # Qt's events
@@ -199,7 +200,10 @@ class MathsPanel(Plot):
         width = self.width() - _BAR
         most = max(1.0, width / NARROWEST / self._natural_size(width))
         self._zoom = min(max(min(self._zoom, most) * _ZOOM_STEP**notches, 0.4), most)
+        before, top = self.page, self.bar.value() if self.bar else 0
         self._lay_out()
+        if self.bar and self.page and before:  # Lines wrap anew, so keep the place by proportion.
+            self.bar.setValue(round(top * self.page.height / before.height))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches = event.angleDelta().y() / 120
@@ -211,7 +215,7 @@ class MathsPanel(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.bar and event.key() in _SCROLL_KEYS:
             self.bar.triggerAction(_SCROLL_KEYS[event.key()])
-        elif event.key() in _ZOOM_KEYS:
+        elif event.key() in _ZOOM_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._zoom_by(_ZOOM_KEYS[event.key()])
         else:
             super().keyPressEvent(event)
