@@ -162,7 +162,8 @@ class Canvas:
     @contextmanager
     def aliased(self) -> Iterator[None]:
         """Several times quicker, for edges that are square or that a line will cover."""
-        self.painter.setRenderHint(_SMOOTH_EDGES, False)
+        # An export's zoom would make equal lines one pixel wide here and two there.
+        self.painter.setRenderHint(_SMOOTH_EDGES, self.painter.worldTransform().isScaling())
         yield
         self.painter.setRenderHint(_SMOOTH_EDGES)
 
