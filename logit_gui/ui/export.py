@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -171,13 +172,13 @@ def render(
 
 @contextmanager
 def _sheltered(progress: Progress) -> Iterator[Progress]:
-    """Progress that also raises what Qt swallowed while painting, and collects garbage: the
-    collector crashes if it frees Qt objects on a worker."""
-    faults: list[BaseException] = []
+    """Progress that is also the one safe place to be interrupted and to collect garbage: Qt
+    swallows an exception raised while it paints, and crashes if a worker frees its objects."""
+    signals: list[int] = []
 
     def checkpoint(share: float) -> None:
-        if faults:
-            raise faults[0]
+        if signals:
+            raise KeyboardInterrupt
         gc.collect(0)
         progress(share)
 
@@ -185,15 +186,17 @@ def _sheltered(progress: Progress) -> Iterator[Progress]:
         restore.callback(gc.enable if gc.isenabled() else gc.disable)
         gc.disable()
         restore.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
-        restore.callback(setattr, sys, "excepthook", sys.excepthook)
-        sys.excepthook = lambda _kind, error, _trace: faults.append(error)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            earlier = signal.signal(number, lambda caught, _: signals.append(caught))
+            restore.callback(signal.signal, number, earlier)
         yield checkpoint
 
 
 def _train(studio: Studio, progress: Progress) -> Frame:
+    frame = studio.frame()
     while studio.busy:
-        if frame := studio.tick(time.monotonic()):
-            progress(min(frame.shot.step / max(frame.moment.step, 1), 1))
+        frame = studio.tick(time.monotonic()) or frame
+        progress(min(frame.shot.step / max(frame.moment.step, 1), 1))
         time.sleep(0.001)
     return studio.frame()
 

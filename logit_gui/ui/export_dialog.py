@@ -107,6 +107,7 @@ class ExportDialog(QDialog):
 
     def _form(self) -> QFormLayout:
         form, panels = QFormLayout(horizontalSpacing=12, verticalSpacing=8), QGridLayout()
+        panels.setSpacing(6)
         for index, (name, title) in enumerate(TITLES.items()):
             self.boxes[name] = box = QCheckBox(tr(title))
             box.setChecked(name in self._moment.view.panels)

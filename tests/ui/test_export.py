@@ -1,6 +1,7 @@
 """Figures and animations, read back from their files."""
 
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -211,11 +212,11 @@ def test_an_animation_ends_where_the_run_diverges(tmp_path, texts):
         written(tmp_path / "a.gif", moment, first_step=4000)
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
-def test_a_cancelled_export_spoils_nothing(tmp_path, name):
+@pytest.mark.parametrize(("name", "number"), [("a.gif", signal.SIGINT), ("a.mp4", signal.SIGTERM)])
+def test_an_interrupted_export_spoils_nothing(tmp_path, name, number):
     def cancel(share):
         if share > 0.5:
-            raise KeyboardInterrupt
+            signal.raise_signal(number)
 
     (path := tmp_path / name).write_text("old")
     with pytest.raises(KeyboardInterrupt):
