@@ -115,5 +115,5 @@ def telling_rates(terrain: Terrain, settings: Settings) -> Floats:
     if safe is not None and settings.optimizer in ("sgd", "momentum"):
         least, most = np.log10([SPECS["rate"].low, SPECS["rate"].high])
         low = np.clip(np.floor(np.log10(safe / 100)), least, most - 3)
-        high = np.clip(np.ceil(np.log10(min(critical or np.inf, 100 * safe) * 5)), least + 3, most)
+        high = np.clip(np.ceil(np.log10(min(critical or np.inf, 50 * safe) * 10)), least + 3, most)
     return np.array([float(f"{rate:.3g}") for rate in np.logspace(low, high, DEFAULT_RATES)])

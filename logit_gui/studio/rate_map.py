@@ -58,8 +58,10 @@ def rate_map_of(run: Run, known: Survey | None, reporter: Reporter[RateMap]) -> 
                 gaps[rows, columns] = (
                     loss[rows, columns] + penalty(weights[rows], stage.settings) - least
                 )
-                measured = np.mean(~np.isnan(loss[:, columns][:, 0]))
-                reporter.publish(picture((number + (step / stops[-1] + measured) / 2) / passes))
+                measured = float(np.mean(~np.isnan(loss[:, columns][:, 0])))
+                reporter.publish(
+                    picture((number + (step / int(stops[-1]) + measured) / 2) / passes)
+                )
 
         train_lanes(run, rates[columns], stops, reached)
     return picture(1.0)
@@ -84,7 +86,7 @@ def three_rates(
     gaps -= terrain.optimum.objective if terrain.optimum else 0
     right = _fastest(tried, gaps.mean(axis=0, keepdims=True))
     steady = stage.batch == stage.size and critical
-    large = max(3 * (critical or 0), 4 * right) if steady else 30 * right
+    large = max(3 * (critical or 0), 4 * right) if steady else 20 * right
     return tuple(
         float(f"{np.clip(rate, 1e-30, 1e12):.1g}") for rate in (right / 40, right * 0.9, large)
     )

@@ -124,6 +124,8 @@ class Board(QWidget):
         gallery, button = Gallery(self._desk, self._sampler, self), self.toolbar.buttons["samples"]
         gallery.move(button.mapToGlobal(button.rect().bottomLeft()))
         gallery.show()
+        # The popup takes the pointer without the button hearing that it has left.
+        button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
 
     def present(self, presenting: bool) -> None:
         self._presenting = presenting

@@ -1,14 +1,12 @@
-"""The writing on the data panel: the key, the live equation and the weights."""
+"""The writing on the data panel: the key, the invitation and the live equation."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 
 from logit_gui.studio.frame import Frame
 from logit_gui.ui import marks
 from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
 from logit_gui.ui.i18n import tr
-from logit_gui.ui.theme import tint
-from logit_gui.ui.words import NOTATIONS, class_name, fixed, symbols
+from logit_gui.ui.words import NOTATIONS, class_name, symbols
 
 
 def keyed(frame: Frame) -> tuple[bool, bool, bool]:
@@ -75,9 +73,6 @@ def equation(canvas: Canvas, frame: Frame) -> None:
     shot, u = frame.shot, canvas.u
     notation, terms = NOTATIONS[frame.view.notation], symbols(frame.points.columns, shot.run.degree)
     x, y, room = canvas.left + 14 * u, canvas.bottom - 20 * u, canvas.area.width() - 28 * u
-    if len(terms) > 2 and frame.view.weight_bars:
-        _weight_bars(canvas, frame, [notation.bias, *terms])
-        return
     if frame.stage.settings.scale:
         scaled = notation.equation(
             shot.trained, [f"{t}′" if len(terms) <= 2 else f"({t})′" for t in terms]
@@ -94,37 +89,3 @@ def equation(canvas: Canvas, frame: Frame) -> None:
     text = notation.equation(shot.weights, terms)
     size = 17 if canvas.width_of(text, 17) < room else 14
     canvas.text(x, y, text, size=size, room=room, backed=True)
-
-
-def _weight_bars(canvas: Canvas, frame: Frame, names: list[str]) -> None:
-    """A bar for each term, as trained: scaled weights can be compared, and raw ones cannot."""
-    theme, u, weights = canvas.theme, canvas.u, frame.shot.trained
-    few = len(names) <= 10
-    slot = min((58 if few else 24) * u, (canvas.area.width() - 24 * u) / len(names))
-    few &= slot >= 44 * u
-    height, largest = (84 if few else 100) * u, float(np.abs(weights).max())
-    card = QRectF(
-        canvas.left + 6 * u, canvas.bottom - height - 6 * u, slot * len(names) + 12 * u, height
-    )
-    canvas.box(card, tint(theme.paper, 0.88), theme.edge)
-    title = (
-        tr("scaled weights, largest {value}", value=fixed(largest, 2))
-        if frame.stage.settings.scale
-        else tr("weights, largest {value}", value=fixed(largest, 2))
-    )
-    canvas.text(
-        card.left() + 8 * u, card.top() + 11 * u, title, theme.muted, 12, room=card.width() - 12 * u
-    )
-    xs, zero = card.left() + 6 * u + slot * (np.arange(len(names)) + 0.5), card.top() + 38 * u
-    canvas.line((card.left() + 6 * u, card.right() - 6 * u), (zero, zero), theme.outline, 1 / u)
-    for x, weight in zip(xs, weights / max(largest, 1.0), strict=True):
-        bar = QRectF(x - slot * 0.3, zero, slot * 0.6, -17 * u * weight).normalized()
-        canvas.painter.fillRect(bar, theme.classes[int(weight > 0)])
-    for x, name, weight in zip(xs, names, weights, strict=True):
-        colour = theme.ink if weight else theme.muted
-        if few:
-            canvas.text(x, zero + 25 * u, name, colour, 12, 0.5)
-            canvas.text(x, zero + 38 * u, fixed(weight, 2), theme.muted, 11, 0.5, room=slot)
-        else:
-            with canvas.turned():
-                canvas.text(-zero - 19 * u, x, name, colour, 11, 1.0)

@@ -105,9 +105,9 @@ def line_key(canvas: Canvas, y: float, entries: Sequence[tuple[str, Colour, str]
         x += canvas.text(x + 22 * u, y, text, canvas.theme.muted, 12, room=room) + 34 * u
 
 
-def histograms(canvas: Canvas, counts: Ints) -> None:
+def histograms(canvas: Canvas, counts: Ints, left: float, right: float) -> None:
     """Many points along one axis: class 0 stands on y = 0, and class 1 hangs from y = 1."""
-    edges = np.linspace(canvas.left, canvas.right, counts.shape[1] + 1)
+    edges = np.linspace(left, right, counts.shape[1] + 1)
     # The end bins also hold all that lies beyond them, and would flatten the rest.
     heights = 0.4 * np.sqrt(counts / max(counts[:, 1:-1].max(), 1)).clip(max=1.1)
     for label, colour in enumerate(canvas.theme.classes):
@@ -119,11 +119,11 @@ def histograms(canvas: Canvas, counts: Ints) -> None:
 def series(
     canvas: Canvas, xs: Floats, ys: Floats, colour: str, width: float, bucket: float
 ) -> None:
-    """A curve along rising xs. Samples within `bucket` of each other become a band from their
-    lowest to their highest, so that thinning hides no oscillation."""
+    """A curve along rising xs. Samples within `bucket` pixels become a band from their lowest to
+    their highest, so that thinning hides no oscillation."""
     if len(xs) < 2:
         return
-    hair, columns = 1 / canvas.u, (xs * (1 / (bucket * canvas.u))).astype(np.intp)
+    hair, columns = 1 / canvas.u, (xs * (1 / bucket)).astype(np.intp)
     firsts = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1])
     if len(xs) < 2.5 * len(firsts):
         calm = np.abs(np.diff(ys)).sum() < 4000 * canvas.u

@@ -48,7 +48,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(enableMenu=False)
         self.desk, self.studio = desk, desk.studio
         self.frame = desk.studio.frame()
+        self.mouse: QPointF | None = None
         self.pointer: QPointF | None = None
+        """The mouse, while it is over the plotting area."""
         self.pinned: tuple[Scale, Scale] | None = None
         """Axes that hold whatever the frame, as they must throughout an animation."""
         self.across = self.up = Scale(0, 1)
@@ -74,6 +76,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         raise NotImplementedError
+
+    def footer(self, frame: Frame) -> float:
+        """Room to keep free under the axis."""
+        return 0
 
     def backdrop(self, frame: Frame) -> object:
         """All that `draw_backdrop` shows. It is drawn again only when this or the axes change."""
@@ -145,12 +151,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """The plotting area, beside a vertical axis of this width."""
         u = self.desk.look.scale
         left, top = round(left * u), round(self.top_margin * u)
-        width, height = self.width() - left - round(20 * u), self.height() - top - round(40 * u)
+        bottom = round((40 + self.footer(self.frame)) * u)
+        width, height = self.width() - left - round(22 * u), self.height() - top - bottom
         return QRectF(left, top, max(width, 10), max(height, 10))
 
     def _arrange(self) -> None:
         look, scales = self.desk.look, self.pinned or self.scales(self.frame)
-        if (wanted := (scales, look, self.size())) == self._arranged:
+        if (wanted := (scales, look, self.size(), self.footer(self.frame))) == self._arranged:
             return
         self._arranged = wanted
         self.plotItem.setVisible(scales is not None)
@@ -196,7 +203,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def grid(self, canvas: Canvas, colour: Colour | None = None) -> None:
         with canvas.aliased():
-            canvas.segments(*self._grid, colour or canvas.theme.grid, 1 / canvas.u)
+            x0, y0, x1, y1 = self._grid
+            canvas.segments(x0, y0, x1, y1, colour or canvas.theme.grid, 1 / canvas.u)
 
     def _canvas(self, painter: QPainter) -> Canvas:
         return Canvas(painter, self.desk.look, self.area, self.across, self.up)
@@ -264,6 +272,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mouse = event.position()
         self.pointer = event.position() if self.area.contains(event.position()) else None
         with self.desk.guard():
             if event.buttons():
@@ -279,7 +288,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.studio.end_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer = None
+        self.mouse = self.pointer = None
         self.studio.hover()
         self.viewport().update()
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -159,11 +159,8 @@ class Window(QMainWindow):
         self.board.present(presenting)
         if presenting:
             self._before_presenting = self.saveGeometry()
-            self.showFullScreen()
             self.board.canvas.setFocus()
-        else:
-            self.showNormal()
-            self.restoreGeometry(self._before_presenting)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._restyle()
         self.commands.refresh()
         self.desk.framed.emit(self.desk.studio.frame())

@@ -1,6 +1,7 @@
 """Numbers, symbols and names as the window writes them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -76,6 +77,8 @@ def symbols(columns: int, degree: int) -> list[str]:
 def axis_title(names: Names, index: int) -> str:
     """A column's name, with the symbol that the equation gives it."""
     name, symbol = names.features[index], symbols(len(names.features), 1)[index]
+    if re.fullmatch(r"#\d+", name):  # The reader's name for a column without a header.
+        name = tr("column {number}", number=name[1:])
     return name if name == symbol else f"{symbol} = {name}"
 
 

@@ -9,7 +9,7 @@ from logit_gui.core import logistic
 from logit_gui.core.messages import Message
 from logit_gui.core.points import Floats, Names, Points
 from logit_gui.studio.frame import Frame, Phase
-from logit_gui.ui import captions, marks
+from logit_gui.ui import captions, marks, weight_bars
 from logit_gui.ui.canvas import Canvas, Colour, Pixels, blend, gradient
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
@@ -51,7 +51,12 @@ class DataPanel(PointEditor):
         names = frame.moment.lesson.names
         if frame.points.columns == 1:
             ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
-            up = Scale(-0.25, 1.12, f"{self.notation.probability}, y = {names.label}", marks=ticks)
+            up = Scale(
+                -0.25,
+                1.12,
+                f"{self.notation.probability}({names.label} = {names.positive})",
+                marks=ticks,
+            )
             return Scale(left, right, axis_title(names, 0)), up
         # A drawn plane has one scale, so that circles are round. A table's columns fill the room.
         if names.features == Names().features and 1 / 3 < (right - left) / (top - bottom) < 4:
@@ -66,11 +71,17 @@ class DataPanel(PointEditor):
             left, right, bottom, top = x - across, x + across, y - up_by, y + up_by
         return Scale(left, right, axis_title(names, 0)), Scale(bottom, top, axis_title(names, 1))
 
+    def footer(self, frame: Frame) -> float:
+        return weight_bars.HEIGHT if weight_bars.shown(frame) else 0
+
     def backdrop(self, frame: Frame) -> object:
-        return frame.moment.lesson.names, frame.racing, captions.keyed(frame)
+        terms = frame.shot.run.terms, frame.view.notation
+        return frame.moment.lesson.names, frame.racing, captions.keyed(frame), terms
 
     def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
         captions.class_key(canvas, frame)
+        if weight_bars.shown(frame):
+            weight_bars.WeightBars(canvas, frame).draw_names()
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         self._plane = Plane(
@@ -86,12 +97,16 @@ class DataPanel(PointEditor):
                 self._draw_raster(canvas, frame)
             self._draw_models(canvas, frame)
             self._draw_points(canvas, frame)
+            if len(frame.points) and frame.shot.run.terms == frame.points.columns == 2:
+                self._draw_arrow(canvas, frame)
             self._draw_pointer(canvas, frame)
         if self.bare:
             return
-        if len(frame.points):
+        if weight_bars.shown(frame):
+            weight_bars.WeightBars(canvas, frame).draw(self.mouse)
+        elif len(frame.points):
             captions.equation(canvas, frame)
-        elif not self.key_cursor:
+        if not (len(frame.points) or self.key_cursor):
             captions.invitation(canvas, frame)
 
     def _shade(self, canvas: Canvas, frame: Frame) -> None:
@@ -151,11 +166,11 @@ class DataPanel(PointEditor):
         if frame.points.columns == 1:
             for line in self._plane.boundary(shot.weights, frame.cut):
                 canvas.upright(line[0, 0], theme.muted, 1.2, dashed=True)
-        elif shot.run.degree == 1 and shot.weights.any():
-            self._draw_arrow(canvas, frame)
 
     def _draw_arrow(self, canvas: Canvas, frame: Frame) -> None:
         """w stands square on the boundary, points to class 1, and grows with the weights."""
+        if not frame.shot.weights.any():
+            return
         lines, area = self._plane.boundary(frame.shot.weights, frame.cut), canvas.area
         if not lines:
             text = tr("The boundary is out of view.")
@@ -172,13 +187,20 @@ class DataPanel(PointEditor):
         dx = w1 * (self.across.high - self.across.low) / area.width()
         dy = -w2 * (self.up.high - self.up.low) / area.height()
         steepness = math.hypot(dx, dy) or 1.0
-        length = min(max(steepness * (area.width() / 11) ** 2, 22 * canvas.u), area.height() / 4)
+        length = min(max(steepness * (area.width() / 11) ** 2, 34 * canvas.u), area.height() / 4)
         dx, dy, (x, y) = dx / steepness, dy / steepness, (lines[0][0] + lines[0][-1]) / 2
         colour = marks.run_colour(canvas.theme, frame.shot) if frame.racing else canvas.theme.ink
         canvas.arrow(x, y, dx * length, dy * length, colour)
-        length += 11 * canvas.u
+        length += 14 * canvas.u
         canvas.text(
-            x + dx * length, y + dy * length, self.notation.weights, colour, 16, 0.5, bold=True
+            x + dx * length,
+            y + dy * length,
+            self.notation.weights,
+            colour,
+            15,
+            0.5,
+            bold=True,
+            backed=True,
         )
 
     def _pixels(self, canvas: Canvas, points: Points) -> tuple[Floats, Floats]:
@@ -192,9 +214,8 @@ class DataPanel(PointEditor):
         )
         box = self._plane.values
         if frame.points.columns == 1:
-            marks.histograms(
-                canvas, self._raster.counts(frame.points, box, (1, columns // 2))[:, 0]
-            )
+            counts = self._raster.counts(frame.points, box, (1, columns // 2))[:, 0]
+            marks.histograms(canvas, counts, canvas.left, canvas.right)
             return
         self._raster.counts(frame.points, box, (rows, columns))
         weights = frame.shot.weights

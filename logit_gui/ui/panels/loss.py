@@ -161,7 +161,8 @@ class LossPanel(Plot):
         xs, margin = self._x(canvas, shot, steps, unit), 6 * canvas.u
         ys = canvas.y(values).clip(canvas.top - margin, canvas.bottom + margin)
         now = int(np.searchsorted(steps, shot.step, side="right"))
-        width, bucket = (2.4, 5) if shot is frame.shot else (1.7, 9)
+        width = 2.4 if shot is frame.shot else 1.7
+        bucket = canvas.area.width() / (100 if shot is frame.shot or len(frame.shots) <= 3 else 60)
         if now < len(steps):
             future, pale = slice(max(now - 1, 0), None), blend(canvas.theme.paper, colour, 0.35)
             marks.series(canvas, xs[future], ys[future], pale, 1.6, bucket)

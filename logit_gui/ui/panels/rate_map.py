@@ -95,7 +95,7 @@ class RateMapPanel(Plot):
             return across, Scale(1, float(chart.steps[-1]), tr("step"), log=True)
         late = _late(chart)
         low = max(np.fmin.reduce(late, None, initial=0.5), 1e-4)
-        high = min(np.fmax.reduce(late, None, initial=0.7), max(10 * low, 2))
+        high = min(np.fmax.reduce(late, None, initial=0.7), max(50 * low, 5))
         title = tr("loss near step {step:,}", step=int(chart.steps[-1]))
         return across, Scale(
             1 / round_up(1.1 / low, (1, 2, 3.33, 5)), round_up(high), title, log=True
@@ -176,6 +176,8 @@ class RateMapPanel(Plot):
                     if frame.view.rate_map == "heat":
                         canvas.upright(float(canvas.x(rate)), theme.paper, 3.4)
                     canvas.upright(float(canvas.x(rate)), colour, 1.6, dashed=True)
+        now = tr("now {value}", value=number(settings.rate))
+        entries.append((now, marks.run_colour(theme, frame.shot), "solid"))
         marks.line_key(canvas, canvas.top - 14 * u, entries)
         exact = frame.stage.batch == frame.stage.size and (
             settings.optimizer,

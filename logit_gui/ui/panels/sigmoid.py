@@ -16,6 +16,7 @@ from logit_gui.ui.words import fixed, number
 
 _Z = np.linspace(-Z_REACH, Z_REACH, 97)
 _P = logistic.sigmoid(_Z)
+_AXIS_END = Z_REACH * 1.04  # Markers at the ends stay clear of the labels.
 
 
 def _pinned(z: Floats) -> Floats:
@@ -43,7 +44,7 @@ class SigmoidPanel(Plot):
             f"{self.notation.probability} = σ(z)",
             marks=tuple((p, number(p)) for p in heights),
         )
-        return Scale(-Z_REACH, Z_REACH, title, marks=ticks), up
+        return Scale(-_AXIS_END, _AXIS_END, title, marks=ticks), up
 
     def backdrop(self, frame: Frame) -> object:
         return frame.view, frame.racing and frame.shot.run.colour
@@ -66,7 +67,8 @@ class SigmoidPanel(Plot):
             marks.stems(canvas, frame, xs, frame.z)
         elif shot.tally is not None:
             held = 0 if shot.held_tally is None else shot.held_tally
-            marks.histograms(canvas, (shot.tally + held).sum(axis=1))
+            ends = canvas.x((-Z_REACH, Z_REACH))
+            marks.histograms(canvas, (shot.tally + held).sum(axis=1), *ends)
         size = marks.marker_size(len(frame.points)) * 0.85
         if (
             shot.batch
