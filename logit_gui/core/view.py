@@ -77,12 +77,12 @@ class View:
         return frozenset(shown - {""})
 
     def fitted(self, points: Points) -> "View":
-        """With every point in sight, and room for the equation and the legend."""
+        """With every point in sight."""
         if not len(points):
             return replace(self, box=View().box)
         edges: list[float] = []
-        for (low, high), margin in zip(points.bounds, (0.1, 0.17), strict=False):
-            room = max((high - low) * margin, abs(high) * 1e-9, 1e-100) if high > low else 0
+        for low, high in points.bounds:
+            room = max((high - low) * 0.1, abs(high) * 1e-9, 1e-100) if high > low else 0
             room = room or max(abs(high) / 2, 1.0)
             edges += [low - room, high + room]
         left, right, bottom, top = (*edges, *self.box[2:])[:4]

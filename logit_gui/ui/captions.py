@@ -68,24 +68,19 @@ def invitation(canvas: Canvas, frame: Frame) -> None:
     )
 
 
+def equation_height(frame: Frame) -> float:
+    return 44 if frame.stage.settings.scale else 26
+
+
 def equation(canvas: Canvas, frame: Frame) -> None:
-    """In the data's own units and, where scaling is on, as trained."""
+    """Under the plot: in the data's own units and, where scaling is on, as trained."""
     shot, u = frame.shot, canvas.u
     notation, terms = NOTATIONS[frame.view.notation], symbols(frame.points.columns, shot.run.degree)
-    x, y, room = canvas.left + 14 * u, canvas.bottom - 20 * u, canvas.area.width() - 28 * u
-    if frame.stage.settings.scale:
-        scaled = notation.equation(
-            shot.trained, [f"{t}′" if len(terms) <= 2 else f"({t})′" for t in terms]
-        )
-        canvas.text(
-            x,
-            y + 4 * u,
-            tr("scaled: {equation}", equation=scaled),
-            canvas.theme.muted,
-            room=room,
-            backed=True,
-        )
-        y -= 19 * u
+    x, y, room = canvas.left, canvas.bottom + 53 * u, canvas.area.width() + 18 * u
     text = notation.equation(shot.weights, terms)
     size = 17 if canvas.width_of(text, 17) < room else 14
-    canvas.text(x, y, text, size=size, room=room, backed=True)
+    canvas.text(x, y, text, size=size, room=room)
+    if frame.stage.settings.scale:
+        primed = [f"{term}′" if len(terms) <= 2 else f"({term})′" for term in terms]
+        text = tr("scaled: {equation}", equation=notation.equation(shot.trained, primed))
+        canvas.text(x, y + 20 * u, text, canvas.theme.muted, room=room)

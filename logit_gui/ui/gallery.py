@@ -93,7 +93,7 @@ class Welcome(QWidget):
             _thumbnails(desk, sampler, ("separable", "overlapping", "rings", "hours"), 4)
         )
         outside = QVBoxLayout(canvas)
-        outside.setContentsMargins(58, 0, 20, 52)
+        outside.setContentsMargins(58, 0, 20, 76)
         outside.addWidget(
             self, alignment=Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
         )

@@ -35,6 +35,8 @@ def _shades(theme: Theme) -> Pixels:
 
 class DataPanel(PointEditor):
     top_margin = 26
+    bare = False
+    """Points alone, for a preview."""
     options = (
         Option(Message("Show the optimum"), "optimum"),
         Option(Message("Show the weights of a curved boundary"), "weight_bars"),
@@ -43,8 +45,6 @@ class DataPanel(PointEditor):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._raster = Raster()
-        self.bare = False
-        """Points alone, for a preview."""
 
     def scales(self, frame: Frame) -> tuple[Scale, Scale]:
         left, right, bottom, top = frame.view.box
@@ -52,8 +52,8 @@ class DataPanel(PointEditor):
         if frame.points.columns == 1:
             ticks = ((0, "0"), (0.5, "0.5"), (1, "1"))
             up = Scale(
-                -0.25,
-                1.12,
+                -0.1,
+                1.1,
                 f"{self.notation.probability}({names.label} = {names.positive})",
                 marks=ticks,
             )
@@ -72,7 +72,9 @@ class DataPanel(PointEditor):
         return Scale(left, right, axis_title(names, 0)), Scale(bottom, top, axis_title(names, 1))
 
     def footer(self, frame: Frame) -> float:
-        return weight_bars.HEIGHT if weight_bars.shown(frame) else 0
+        if self.bare:
+            return 0
+        return weight_bars.HEIGHT if weight_bars.shown(frame) else captions.equation_height(frame)
 
     def backdrop(self, frame: Frame) -> object:
         terms = frame.shot.run.terms, frame.view.notation
@@ -104,7 +106,7 @@ class DataPanel(PointEditor):
             return
         if weight_bars.shown(frame):
             weight_bars.WeightBars(canvas, frame).draw(self.mouse)
-        elif len(frame.points):
+        else:
             captions.equation(canvas, frame)
         if not (len(frame.points) or self.key_cursor):
             captions.invitation(canvas, frame)
