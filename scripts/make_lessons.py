@@ -16,6 +16,8 @@ from logit_gui.files import lesson_file
 
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "lessons"
 PLAY_SECONDS = 6
+FOLLOWABLE = 5.0
+"""Steps a second at which the eye can follow a boundary that jumps."""
 
 
 def training(points: Points, **changes: Any) -> Lesson:
@@ -38,7 +40,7 @@ def scene(
     """The data and one tab, since a projector has little room for a third panel."""
     view = View(beside="", optimum=False).fitted(lesson.run.stages[0].points)
     if play_to:
-        view = replace(view, speed=float(round((play_to - step) / PLAY_SECONDS)) or SLOW_MOTION)
+        view = replace(view, speed=float(max(1, round((play_to - step) / PLAY_SECONDS))))
     # Reaching to the end from the start holds the axes still while the scene plays.
     moment = Moment(lesson, step, reach=play_to or step, view=replace(view, **look))
     return Scene(moment, title, caption, play_to)
@@ -61,8 +63,8 @@ def score_to_probability() -> list[Scene]:
         ),
         scene(
             "The sigmoid gives a probability",
-            "The curve turns a score into the probability of class 1: "
-            "z = −2 gives 0.12, z = 0 gives 0.5, and z = 2 gives 0.88.",
+            "The curve turns a score into the probability of class 1. "
+            "The scores −2, 0 and 2 become 0.12, 0.5 and 0.88.",
             gentle,
             maximised="sigmoid",
         ),
@@ -84,8 +86,8 @@ def score_to_probability() -> list[Scene]:
         scene(
             "Training looks for the lowest loss",
             "The large weights were too confident. "
-            "Training makes them smaller, and the loss falls from 0.92 to 0.45.",
-            training(points, start=(-3, 3, 3), rate=0.5),
+            "Training makes them smaller, and the loss falls from 0.92 to 0.43.",
+            training(points, start=(-3, 3, 3), rate=1),
             play_to=50,
             beside="sigmoid",
         ),
@@ -98,8 +100,8 @@ def one_step_by_hand() -> list[Scene]:
     return [
         scene(
             "A point on the wrong side",
-            "Start with w = (0.5, −0.25) and b = 0.1. The point (2, 1) is in class 0, "
-            "but z = 0.85 and p = 0.70. Can you work out the next weights?",
+            "Start with w = (0.5, −0.25), b = 0.1 and rate 0.1. The point (2, 1) is in class 0, "
+            "but p = 0.70. Can you calculate the next weights?",
             lesson,
             maximised="data",
             speed=SLOW_MOTION,
@@ -107,10 +109,10 @@ def one_step_by_hand() -> list[Scene]:
         scene(
             "The step in slow motion",
             "Pick the point, score it, find the error p − y, multiply by x, "
-            "and move against this gradient at the rate λ = 0.1.",
+            "and move the weights against this gradient.",
             lesson,
             play_to=1,
-            tab="maths",
+            beside="sigmoid",
             speed=SLOW_MOTION,
         ),
         scene(
@@ -123,8 +125,8 @@ def one_step_by_hand() -> list[Scene]:
         ),
         scene(
             "The same step in likelihood notation",
-            "Some books raise the log-likelihood instead. They write θ for (b, w), h for p, "
-            "and add α(y − h)x. The result is the same: θ = (0.030, 0.360, −0.320).",
+            "Some books write θ for (b, w) and h for p, and add α(y − h)x. "
+            "The result is the same: θ = (0.030, 0.360, −0.320).",
             lesson,
             maximised="maths",
             tab="maths",
@@ -159,6 +161,7 @@ def three_rates() -> list[Scene]:
             "The boundary swings from side to side, and the loss never settles.",
             training(points, rate=large),
             play_to=50,
+            speed=FOLLOWABLE,
             optimum=True,
         ),
         scene(
@@ -186,32 +189,35 @@ def road_to_chaos() -> list[Scene]:
     # These points double their period cleanly. The hours-of-study example has no period 4.
     points = on_line(0, 1, 0, 1)
 
-    def at_rate(rate: float) -> Lesson:
-        return training(points, rate=rate, steps=2000)
+    def at_rate(rate: float, **changes: Any) -> Lesson:
+        return training(points, rate=rate, steps=2000, **changes)
 
     return [
         scene(
             "Below the critical rate",
-            "For these 4 points the critical rate is 1.24. "
-            "At rate 1 the swings die away, and the loss settles at its optimum, 0.587.",
-            at_rate(1),
-            play_to=50,
+            "For these 4 points the critical rate is 1.22. "
+            "At rate 1.15, just below it, the loss settles at its optimum of 0.587.",
+            at_rate(1.15),
+            play_to=200,
             optimum=True,
         ),
         scene(
             "Past it: a cycle of 2 steps",
-            "At rate 1.8 the optimum pushes the weights away. "
-            "They end up jumping between the same 2 places for ever.",
-            at_rate(1.8),
+            "At rate 1.8, even a run that starts near the optimum leaves it. "
+            "In the end the weights jump between the same 2 places for ever.",
+            at_rate(1.8, start=(-2.3, 0.9)),
             play_to=50,
+            speed=FOLLOWABLE,
             optimum=True,
         ),
         scene(
             "The cycle doubles to 4 steps",
             "At rate 2.3 the pattern repeats every 4 steps. "
             "At rate 2.5 it doubles again, to 8 steps.",
-            at_rate(2.3),
+            # A start near the cycle shows it within a few steps.
+            at_rate(2.3, start=(-4, 2)),
             play_to=50,
+            speed=FOLLOWABLE,
             optimum=True,
         ),
         scene(
@@ -224,10 +230,11 @@ def road_to_chaos() -> list[Scene]:
         ),
         scene(
             "The whole road on one map",
-            "Above each rate are the last losses of its run. Past 1.24 the line splits in 2, "
-            "then in 4, then into chaos. Click the map to choose a rate.",
-            at_rate(2.3),
-            step=50,
+            "The dots show the last losses at each rate. Past 1.22 the line splits "
+            "into 2, then 4, then chaos. Click the map to try a rate.",
+            # Far to the left, where the rate's own line hides none of the branches.
+            at_rate(0.1),
+            step=2000,
             maximised="rate-map",
             tab="rate-map",
         ),
@@ -240,7 +247,7 @@ def batch_sizes() -> list[Scene]:
     def in_batches(batch: int | str) -> Lesson:
         return training(points, batch=batch, rate=0.5)
 
-    race = in_batches(1).raced(0, [{"batch": batch} for batch in (1, 10, "all")])
+    race = in_batches(1).raced(0, [{"batch": batch} for batch in (1, 10, "all")], focus=1)
     return [
         scene(
             "Everything: smooth, but costly",
@@ -251,7 +258,7 @@ def batch_sizes() -> list[Scene]:
         ),
         scene(
             "One point: cheap, but noisy",
-            "Each step uses only the ringed point, so one epoch gives 60 steps. "
+            "Each step uses only the highlighted point, so one epoch gives 60 steps. "
             "Some of them make the loss worse.",
             in_batches(1),
             play_to=60,
@@ -259,16 +266,16 @@ def batch_sizes() -> list[Scene]:
         scene(
             "A mini-batch: between the two",
             "Each step averages 10 points, so one epoch gives 6 steps. "
-            "Most of the noise cancels out.",
+            "The loss falls much more smoothly than with single points.",
             in_batches(10),
             play_to=48,
         ),
         scene(
             "The same work for each",
-            "After one epoch, small batches are far ahead. After 15 epochs, batch size 1 "
+            "After one epoch, small batches are far ahead. After 8 epochs, batch size 1 "
             "is still noisy, and batch size 10 has the lowest loss.",
             race,
-            play_to=900,
+            play_to=48,
             maximised="loss",
             unit="epochs",
             log_loss=True,
@@ -285,23 +292,23 @@ def why_scale() -> list[Scene]:
     return [
         scene(
             "Features of different sizes",
-            "Read the axes: x₂ spreads about 9 times as widely as x₁. "
-            "So a small change in w₂ matters much more than the same change in w₁.",
+            "Read the axes: x₂ spreads about 7 times as widely as x₁. "
+            "So a small change in w₂ matters more than the same change in w₁.",
             training(points, **unscaled),
             maximised="data",
         ),
         scene(
             "A long, narrow valley",
-            "This is the loss for each pair of weights. At rate 0.05 the run moves slowly "
-            "along the valley, and after 50 steps it is still far from the optimum ✕.",
+            "Each line joins weights of equal loss. At rate 0.05 the run moves slowly "
+            "along the valley, and is still far from the optimum ✕.",
             training(points, **unscaled),
             play_to=50,
             **landscape,
         ),
         scene(
             "A larger rate does not solve it",
-            "At rate 0.3 the run jumps from one wall of the valley to the other, and never settles. "
-            "No single rate suits both weights.",
+            "At rate 0.3 the run jumps from one wall of the valley to the other, "
+            "and never settles. No single rate suits both weights.",
             training(points, rate=0.3),
             play_to=50,
             **landscape,
@@ -320,6 +327,7 @@ def why_scale() -> list[Scene]:
             "has a loss of 0.27, and the unscaled run is still at 0.37.",
             training(points).raced(0, [scaled, unscaled]),
             play_to=50,
+            maximised="loss",
             optimum=True,
         ),
     ]
@@ -338,28 +346,26 @@ def separable() -> list[Scene]:
         ),
         scene(
             "The weight keeps growing",
-            "A steeper curve always has a lower loss. "
-            "The weight w is 2.3 at step 100, 5.7 at step 1,000 and 10.9 at step 10,000.",
+            "No: a steeper curve has an even lower loss. "
+            "So the weight w grows, from 1.2 at step 50 to 4.6 at step 1,000.",
             unpenalised,
             step=50,
-            play_to=10_000,
-            speed=1200.0,
-            log_steps=True,
+            play_to=1000,
         ),
         scene(
             "There is no optimum",
-            "After 1,000,000 steps the loss is still falling, and w is 20. "
+            "After 100,000 steps w is 13.5 and still growing. "
             "The loss comes closer and closer to 0, but never reaches it.",
             unpenalised,
-            step=10_000,
-            play_to=1_000_000,
+            step=1000,
+            play_to=100_000,
             log_steps=True,
             log_loss=True,
         ),
         scene(
             "A penalty stops the growth",
             "An L2 penalty of 0.05 makes large weights costly. "
-            "Now there is an optimum, and the run converges at w = 1.9.",
+            "Now there is an optimum, and the run converges at w = 2.0.",
             training(points, rate=0.5, l2=0.05),
             play_to=1000,
             optimum=True,
@@ -368,7 +374,8 @@ def separable() -> list[Scene]:
 
 
 def overfitting() -> list[Scene]:
-    points = SAMPLES["rings"].draw(80, noise=0.6, seed=23)
+    # In this draw an ellipse cannot separate the classes, and the overfitting is easy to see.
+    points = SAMPLES["rings"].draw(80, noise=0.6, seed=92)
 
     def of_degree(degree: int, l2: float = 0) -> Lesson:
         return training(points, scale=True, rate=0.5, holdout=0.5, degree=degree, l2=l2)
@@ -384,16 +391,16 @@ def overfitting() -> list[Scene]:
         ),
         scene(
             "Degree 2 bends the boundary",
-            "With x₁², x₁x₂ and x₂² as extra features, the boundary can be an ellipse. "
-            "The training loss falls to 0.23, and the held-out loss to 0.24.",
+            "With the features x₁², x₁x₂ and x₂², the boundary can be an ellipse. "
+            "The training loss falls to 0.24, and the held-out loss to 0.29.",
             of_degree(2),
-            play_to=200,
+            play_to=100,
             weight_bars=False,
         ),
         scene(
             "Degree 6 overfits",
             "With 27 features the model also learns the noise. "
-            "The training loss falls to 0.05, but the held-out loss turns and rises to 1.12.",
+            "The training loss falls to 0.12, but the held-out loss rises to 1.45.",
             of_degree(6),
             play_to=2000,
             weight_bars=False,
@@ -401,7 +408,7 @@ def overfitting() -> list[Scene]:
         scene(
             "A penalty cures it",
             "Keep degree 6 and add an L2 penalty of 0.02. The weights stay small, "
-            "the boundary is smooth, and the held-out loss stays low, at 0.25.",
+            "and the held-out loss stays low, at 0.33.",
             of_degree(6, l2=0.02),
             play_to=2000,
             weight_bars=False,
