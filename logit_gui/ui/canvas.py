@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -27,33 +27,17 @@ from PySide6.QtGui import (
 )
 
 from logit_gui.core.points import Floats
+from logit_gui.ui.colours import Colour, Pixels, tint
 from logit_gui.ui.scales import Scale
-from logit_gui.ui.theme import Look, tint
+from logit_gui.ui.theme import Look
 
-Colour = str | QColor
 Shape = Literal["triangle", "circle", "cross"]
 CLASS_SHAPES: tuple[Shape, Shape] = ("triangle", "circle")
 Values = Sequence[float] | Floats
-Pixels = NDArray[np.uint32]
 
 _SMOOTH_EDGES = QPainter.RenderHint.Antialiasing
 _fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 _segments = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-
-
-def gradient(stops: Sequence[Colour], size: int = 256) -> Pixels:
-    """Opaque pixels that run evenly through the stops."""
-    channels = np.array([QColor(stop).getRgb() for stop in stops], dtype=float).T[:3]
-    places = np.linspace(0, len(stops) - 1, size)
-    red, green, blue = (
-        np.interp(places, range(len(stops)), c).round().astype(np.uint32) for c in channels
-    )
-    return np.asarray(np.uint32(0xFF000000) | red << 16 | green << 8 | blue)
-
-
-@lru_cache(maxsize=512)
-def blend(base: str, colour: str, share: float) -> str:
-    return QColor(int(gradient((base, colour), 101)[round(share * 100)])).name()
 
 
 @cache
@@ -73,12 +57,8 @@ def _outline(shape: Shape, size: float) -> QPainterPath:
 
 
 @lru_cache(maxsize=512)
-def _rgba(colour: str) -> int:
-    return QColor(colour).rgba()
-
-
 def _code(colour: Colour | None) -> int:
-    return _rgba(colour) if isinstance(colour, str) else colour.rgba() if colour else 0
+    return QColor(colour).rgba() if colour else 0
 
 
 @lru_cache(maxsize=512)

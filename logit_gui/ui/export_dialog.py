@@ -25,7 +25,7 @@ from logit_gui.core.lesson import Document, Moment
 from logit_gui.core.messages import InputError
 from logit_gui.core.settings import MAX_STEP
 from logit_gui.core.view import View
-from logit_gui.ui import dialogs, widgets
+from logit_gui.ui import dialogs, inputs, widgets
 from logit_gui.ui.catalogue import TITLES
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.export import ANIMATIONS, FIGURES, Export, last_step
@@ -122,11 +122,11 @@ class ExportDialog(QDialog):
             if self._animated
             else tr("PNG goes anywhere. SVG and PDF stay sharp at any size.")
         )
-        self.kind = widgets.Picker(tr("Format"), tip, lambda _: self._refresh())
+        self.kind = inputs.Picker(tr("Format"), tip, lambda _: self._refresh())
         self.kind.offer({kind: kind[1:].upper() for kind in kinds}, kinds[0])
         form.addRow(tr("Format"), self.kind)
         tip = tr("Light suits paper, and dark suits dark slides.")
-        self.theme = widgets.Picker(tr("Theme"), tip, lambda _: self._refresh())
+        self.theme = inputs.Picker(tr("Theme"), tip, lambda _: self._refresh())
         themes = {THEMES["light"]: tr("Light"), THEMES["dark"]: tr("Dark")}
         self.theme.offer(themes, self._desk.look.theme)
         form.addRow(tr("Theme"), self.theme)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QVBoxLayout, QWi
 from logit_gui.core.samples import DEFAULT_NOISE, DEFAULT_SIZE, SAMPLES
 from logit_gui.files.bundled import SAMPLE_TITLES, load_sample
 from logit_gui.studio import edits
-from logit_gui.ui import widgets
+from logit_gui.ui import inputs, widgets
 from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
@@ -106,7 +106,7 @@ class Gallery(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setProperty("role", "card")
         self._size, self._noise = widgets.Line(chars=9), widgets.Line(chars=9)
-        size = widgets.Slider(
+        size = inputs.Slider(
             desk,
             tr("Points"),
             tr("How many points a drawn sample has."),
@@ -114,7 +114,7 @@ class Gallery(QFrame):
             len(_SIZES) - 1,
             self._resize,
         )
-        noise = widgets.Slider(
+        noise = inputs.Slider(
             desk,
             tr("Noise"),
             tr("How much a drawn sample's classes scatter."),

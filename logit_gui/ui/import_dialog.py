@@ -13,7 +13,7 @@ from logit_gui.files.opening import Opened, open_table
 from logit_gui.files.table import Table
 from logit_gui.studio.frame import Frame, Shot
 from logit_gui.studio.worker import Worker
-from logit_gui.ui import widgets
+from logit_gui.ui import inputs, widgets
 from logit_gui.ui.catalogue import make_panel
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
@@ -32,7 +32,7 @@ class ImportDialog(QDialog):
         self.preview.setEnabled(False)
         self.preview.setObjectName("preview")
         self.note = widgets.label(wrap=True)
-        self.pickers: dict[str, widgets.Picker] = {}
+        self.pickers: dict[str, inputs.Picker] = {}
         form = QFormLayout()
         for name, title, tip in (
             ("first", tr("First feature"), tr("The column along the horizontal axis.")),
@@ -50,7 +50,7 @@ class ImportDialog(QDialog):
                 tr("For numbers such as 1,234 that can be read two ways."),
             ),
         ):
-            self.pickers[name] = picker = widgets.Picker(
+            self.pickers[name] = picker = inputs.Picker(
                 title, tip, lambda _: self._refresh(self.choice())
             )
             picker.setMaximumWidth(220)

@@ -9,9 +9,10 @@ from PySide6.QtCore import QPointF
 from logit_gui.core import logistic
 from logit_gui.core.points import Floats, Ints
 from logit_gui.studio.frame import Frame, Shot
-from logit_gui.ui.canvas import CLASS_SHAPES, Canvas, Colour
+from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
+from logit_gui.ui.colours import Colour, tint
 from logit_gui.ui.i18n import tr
-from logit_gui.ui.theme import Theme, tint
+from logit_gui.ui.theme import Theme
 from logit_gui.ui.words import NOTATIONS, fixed, number
 
 _REACH = 11

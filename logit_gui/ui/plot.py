@@ -21,7 +21,8 @@ from PySide6.QtWidgets import QWidget
 
 from logit_gui.core.messages import Message
 from logit_gui.studio.frame import Frame
-from logit_gui.ui.canvas import Canvas, Colour
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import Colour
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.scales import Scale
 from logit_gui.ui.words import NOTATIONS, Notation

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from logit_gui.core.points import Ints, Mask, Points
 from logit_gui.core.view import Box
-from logit_gui.ui.canvas import Pixels, blend, gradient
+from logit_gui.ui.colours import Pixels, blend, gradient
 from logit_gui.ui.theme import Theme
 
 _BLOCK = 65_536

@@ -8,7 +8,7 @@ from logit_gui.core.lesson import Document
 from logit_gui.core.settings import SPECS
 from logit_gui.studio import edits
 from logit_gui.studio.frame import Frame
-from logit_gui.ui import widgets
+from logit_gui.ui import inputs, widgets
 from logit_gui.ui.actions import Actions
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
@@ -41,13 +41,13 @@ class ScenesPane(QWidget):
         widgets.describe(self.list, tr("Scenes"), tr("Click a scene to go to it."))
         for chosen in (self.list.clicked, self.list.activated):
             chosen.connect(lambda index: studio.enter_scene(index.row()))
-        self.title = widgets.Field(
+        self.title = inputs.Field(
             desk, tr("Title"), tr("The scene's heading."), lambda text: self._change(title=text)
         )
         self.caption = _CaptionEdit(desk)
         self.caption.textChanged.connect(lambda: self._change(caption=self.caption.toPlainText()))
         tip = tr("On entering the scene, play up to this step. Leave it empty to stand still.")
-        self.play_to = widgets.Field(desk, tr("Play to step"), tip, self._set_play_to)
+        self.play_to = inputs.Field(desk, tr("Play to step"), tip, self._set_play_to)
         self.update_button = widgets.text_button(
             tr("Update"),
             tr("Make this scene hold what is on screen now."),

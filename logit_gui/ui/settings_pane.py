@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from logit_gui.core.messages import Message
 from logit_gui.core.settings import SPECS, Settings
 from logit_gui.studio.frame import Frame
-from logit_gui.ui import widgets
+from logit_gui.ui import inputs, widgets
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.words import setting_text
@@ -69,10 +69,10 @@ class SettingsPane(QWidget):
             choices: dict[object, str] = {key: tr(word) for key, word in spec.words.items()} or {
                 n: str(n) for n in numbers
             }
-            picker = widgets.Picker(title, tip, lambda value: self._edit(name, value))
+            picker = inputs.Picker(title, tip, lambda value: self._edit(name, value))
             self._showers.append(lambda settings: picker.offer(choices, getattr(settings, name)))
             return picker
-        field = widgets.Field(self._desk, title, tip, lambda text: self._edit(name, text))
+        field = inputs.Field(self._desk, title, tip, lambda text: self._edit(name, text))
         field.suggest([*_SUGGESTIONS.get(name, ()), *map(tr, spec.words.values())])
         self._showers.append(lambda settings: field.show_value(setting_text(settings, name)))
         return field

@@ -79,11 +79,6 @@ def system_theme() -> str:
     return "dark" if dark else "light"
 
 
-def tint(colour: str, opacity: float) -> str:
-    """A colour of the form #rrggbb, made translucent."""
-    return f"#{round(opacity * 255):02x}{colour[1:]}"
-
-
 @dataclass(frozen=True)
 class Look:
     theme: Theme

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from logit_gui.core.settings import SPECS
 from logit_gui.core.view import AUTO, FULL_SPEED, SLOW_MOTION
 from logit_gui.studio.frame import Frame
-from logit_gui.ui import widgets
+from logit_gui.ui import inputs, widgets
 from logit_gui.ui.actions import Actions
-from logit_gui.ui.canvas import Canvas, blend
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import blend
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.scales import step_span
@@ -21,7 +22,7 @@ _MOST_NOTCHES = 10**9
 _NOTCHES_PER_DECADE = 50
 
 
-class Timeline(widgets.Slider):
+class Timeline(inputs.Slider):
     def __init__(self, desk: Desk) -> None:
         tip = tr("Drag to any step: every panel shows exactly what it showed then.")
         super().__init__(desk, tr("Timeline"), tip, 0, 1, self._seek)
@@ -52,7 +53,7 @@ class Timeline(widgets.Slider):
         canvas.markers(edits, y + 8 * canvas.u, "triangle", 6, canvas.theme.caution)
 
 
-class RateSlider(widgets.Slider):
+class RateSlider(inputs.Slider):
     """Logarithmic. Its track is green up to the safe rate, amber up to the critical, then red."""
 
     def __init__(self, desk: Desk) -> None:
@@ -109,7 +110,7 @@ class Transport(QWidget):
         self.buttons["play"].setProperty("role", "primary")
         self.timeline, self.rate_slider = Timeline(desk), RateSlider(desk)
         self.position = widgets.Line(chars=23)
-        self.speed = widgets.Picker(
+        self.speed = inputs.Picker(
             tr("Speed"),
             tr("Steps a second. Auto starts slowly and speeds up; slow motion explains each step."),
             lambda speed: desk.studio.look(speed=speed),
@@ -121,7 +122,7 @@ class Transport(QWidget):
             FULL_SPEED: tr("Full speed"),
         }
         spec = SPECS["rate"]
-        self.rate = widgets.Field(
+        self.rate = inputs.Field(
             desk, tr(spec.label), tr(spec.help), lambda text: desk.studio.edit(rate=text), 7
         )
         self.rate.setProperty("role", "heading")

@@ -10,7 +10,8 @@ from logit_gui.core.messages import Message
 from logit_gui.core.points import Floats, Names, Points
 from logit_gui.studio.frame import Frame, Phase
 from logit_gui.ui import captions, marks, weight_bars
-from logit_gui.ui.canvas import Canvas, Colour, Pixels, blend, gradient
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import Colour, Pixels, blend, gradient, tint
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plane import Plane
@@ -18,7 +19,7 @@ from logit_gui.ui.plot import Option
 from logit_gui.ui.pointer import TOOL_RADIUS, PointEditor
 from logit_gui.ui.raster import Raster
 from logit_gui.ui.scales import Scale
-from logit_gui.ui.theme import Theme, tint
+from logit_gui.ui.theme import Theme
 from logit_gui.ui.words import axis_title, fixed
 
 _SHADE_CELLS = 128

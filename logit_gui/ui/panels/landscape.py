@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from logit_gui.core.points import Floats
 from logit_gui.core.rule import WEIGHTS
 from logit_gui.studio.frame import Frame, Landscape, Shot
-from logit_gui.ui import marks, widgets
-from logit_gui.ui.canvas import Canvas, blend, gradient
+from logit_gui.ui import inputs, marks, widgets
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import blend, gradient, tint
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plane import contours
 from logit_gui.ui.plot import Plot
 from logit_gui.ui.scales import Scale
-from logit_gui.ui.theme import tint
 from logit_gui.ui.words import fixed, number, symbols
 
 _LEVELS = 12
@@ -39,14 +39,14 @@ class LandscapePanel(Plot):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._pickers: list[widgets.Picker] = []
+        self._pickers: list[inputs.Picker] = []
 
     def controls(self) -> QWidget:
         tips = (
             tr("The weight along the horizontal axis."),
             tr("The weight along the vertical axis."),
         )
-        self._pickers = [widgets.Picker(tip, tip, self._pick_axes) for tip in tips]
+        self._pickers = [inputs.Picker(tip, tip, self._pick_axes) for tip in tips]
         hint = widgets.Line("muted")
         hint.setText(tr("Click or drag to set the start. Scroll to zoom."))
         return widgets.row(self._pickers[0], "×", self._pickers[1], hint)

@@ -11,11 +11,12 @@ from logit_gui.core.messages import Message
 from logit_gui.core.points import Floats, Ints
 from logit_gui.studio.frame import Frame, Shot
 from logit_gui.ui import marks
-from logit_gui.ui.canvas import Canvas, Colour, blend
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import Colour, blend, tint
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plot import Option, Plot
 from logit_gui.ui.scales import Scale, round_up, step_span
-from logit_gui.ui.theme import Theme, tint
+from logit_gui.ui.theme import Theme
 from logit_gui.ui.words import fixed, number, run_names
 
 ALL, HELD_OUT, BATCH = range(3)

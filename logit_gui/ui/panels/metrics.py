@@ -12,13 +12,14 @@ from logit_gui.core import logistic
 from logit_gui.core.features import term_names
 from logit_gui.core.messages import Message
 from logit_gui.studio.frame import Frame
-from logit_gui.ui import marks, widgets
-from logit_gui.ui.canvas import Canvas, blend
+from logit_gui.ui import inputs, marks, widgets
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import blend, tint
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plot import Option, Plot
 from logit_gui.ui.scales import Scale
-from logit_gui.ui.theme import Look, tint
+from logit_gui.ui.theme import Look
 from logit_gui.ui.words import DASH, fixed, number, percent
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class MetricsPanel(Plot):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.slider: widgets.Slider | None = None
+        self.slider: inputs.Slider | None = None
         self.roc = QRectF()
         self._first_row = 0
 
@@ -46,7 +47,7 @@ class MetricsPanel(Plot):
             ),
         }
         tip = tr("Predict class 1 from this probability up. Moving it moves the boundary.")
-        self.slider = widgets.Slider(
+        self.slider = inputs.Slider(
             self.desk, tr("Threshold"), tip, 1, 99, lambda v: self.studio.look(threshold=v / 100)
         )
         self._value = widgets.Line(chars=4)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from logit_gui.studio import edits
 from logit_gui.studio.frame import LATE_STEPS, Frame, RateMap
 from logit_gui.ui import marks, widgets
-from logit_gui.ui.canvas import Canvas, gradient
+from logit_gui.ui.canvas import Canvas
+from logit_gui.ui.colours import gradient
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plot import Plot
 from logit_gui.ui.scales import Scale, round_up
