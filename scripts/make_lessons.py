@@ -232,11 +232,11 @@ def road_to_chaos() -> list[Scene]:
             "The whole road on one map",
             "The dots show the last losses at each rate. Past 1.22 the line splits "
             "into 2, then 4, then chaos. Click the map to try a rate.",
-            # Far to the left, where the rate's own line hides none of the branches.
-            at_rate(0.1),
+            at_rate(1.1),
             step=2000,
             maximised="rate-map",
             tab="rate-map",
+            rates=(1.0, 4.0),
         ),
     ]
 

@@ -239,6 +239,7 @@ class Settings:
 
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Settings)}
+RATE = SPECS["rate"]
 
 RACED = ("rate", "batch", "optimizer", "schedule", "decay", "scale")
 """The settings in which the runs of a race may differ. They share all the others."""

@@ -17,7 +17,7 @@ from logit_gui.core.optimum import Terrain, survey
 from logit_gui.core.points import Floats, Ints
 from logit_gui.core.rule import WEIGHTS, fresh_state
 from logit_gui.core.run import Run
-from logit_gui.core.settings import MAX_RATES, SPECS, Settings
+from logit_gui.core.settings import MAX_RATES, RATE, Settings
 
 DEFAULT_RATES = 256
 _WORK_PER_CALL = 2_000_000
@@ -27,7 +27,7 @@ def _checked(rates: ArrayLike) -> Floats:
     given = np.atleast_1d(np.asarray(rates, dtype=object))
     if given.ndim != 1 or not 0 < len(given) <= MAX_RATES:
         raise InputError("Give a list of 1 to {limit:,} rates.", limit=MAX_RATES)
-    return np.array([SPECS["rate"].check("rate", rate) for rate in given])
+    return np.array([RATE.check("rate", rate) for rate in given])
 
 
 def train_lanes(
@@ -109,11 +109,19 @@ def sweep(run: Run, rates: ArrayLike | None, steps: int, progress: Progress = un
 
 
 def telling_rates(terrain: Terrain, settings: Settings) -> Floats:
-    """Whole decades from far too slow to well past the critical rate, in three digits each."""
+    """Whole decades from far too slow to well past the critical rate."""
     safe, critical = terrain.rates(settings)
     low, high = -4.0, 2.0
     if safe is not None and settings.optimizer in ("sgd", "momentum"):
-        least, most = np.log10([SPECS["rate"].low, SPECS["rate"].high])
+        least, most = np.log10([RATE.low, RATE.high])
         low = np.clip(np.floor(np.log10(safe / 100)), least, most - 3)
         high = np.clip(np.ceil(np.log10(min(critical or np.inf, 50 * safe) * 10)), least + 3, most)
-    return np.array([float(f"{rate:.3g}") for rate in np.logspace(low, high, DEFAULT_RATES)])
+    return spaced_rates(10.0**low, 10.0**high)
+
+
+def spaced_rates(low: float, high: float) -> Floats:
+    """Spaced logarithmically, in as few digits as keep them apart, so that each can be typed."""
+    digits = max(3, 1 - int(np.floor(np.log10(np.log(high / low) / DEFAULT_RATES))))
+    return np.array(
+        [float(f"{rate:.{digits}g}") for rate in np.geomspace(low, high, DEFAULT_RATES)]
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from logit_gui.core.messages import InputError
 from logit_gui.core.points import MAX_VALUE, Points
+from logit_gui.core.settings import RATE
 
 PANELS = ("data", "sigmoid", "loss", "rate-map", "landscape", "maths", "metrics")
 TABS = PANELS[2:]
@@ -47,6 +48,8 @@ class View:
     log_loss: bool = False
     excess: bool = False
     rate_map: str = "late"
+    rates: tuple[float, float] | None = None
+    """The lowest and highest rate of the rate map, once it has been zoomed."""
     axes: tuple[int, int] = (1, 2)
     """The two weights that the landscape spans, counted from the bias."""
     landscape_zoom: int = 0
@@ -62,6 +65,7 @@ class View:
             "box": -limit <= left < right <= limit and -limit <= bottom < top <= limit,
             "speed": speed in (AUTO, SLOW_MOTION, FULL_SPEED)
             or (not isinstance(speed, str) and 0 < speed <= 1e12),
+            "rates": not self.rates or RATE.low <= self.rates[0] < self.rates[1] <= RATE.high,
             "landscape_zoom": abs(self.landscape_zoom) <= 20,
             "threshold": 0 < self.threshold < 1,
             "axes": len(self.axes) == 2 and all(type(j) is int and j >= 0 for j in self.axes),
@@ -79,11 +83,11 @@ class View:
     def fitted(self, points: Points) -> "View":
         """With every point in sight."""
         if not len(points):
-            return replace(self, box=View().box)
+            return replace(self, box=View().box, rates=None)
         edges: list[float] = []
         for low, high in points.bounds:
             room = max((high - low) * 0.1, abs(high) * 1e-9, 1e-100) if high > low else 0
             room = room or max(abs(high) / 2, 1.0)
             edges += [low - room, high + room]
         left, right, bottom, top = (*edges, *self.box[2:])[:4]
-        return replace(self, box=(left, right, bottom, top))
+        return replace(self, box=(left, right, bottom, top), rates=None)

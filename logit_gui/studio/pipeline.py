@@ -154,7 +154,10 @@ class Pipeline:
             folded = Run.of(stage.points, replace(stage.settings, rate=1.0))
             known = self.survey_for(folded)
             if known or stage.size <= MANY_POINTS or not self.surveyor.busy:
-                self.mapper.want(folded, lambda r: jobs("rate_map").rate_map_of(folded, known, r))
+                span = view.rates
+                self.mapper.want(
+                    (folded, span), lambda r: jobs("rate_map").rate_map_of(folded, span, known, r)
+                )
         else:
             self.mapper.release()
 

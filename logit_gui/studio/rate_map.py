@@ -7,7 +7,7 @@ from logit_gui.core.points import Floats, Ints
 from logit_gui.core.rule import penalty
 from logit_gui.core.run import Run
 from logit_gui.core.sgd import LANES
-from logit_gui.core.sweep import telling_rates, train_lanes
+from logit_gui.core.sweep import spaced_rates, telling_rates, train_lanes
 from logit_gui.studio.analysis import survey_of
 from logit_gui.studio.frame import LATE_STEPS, RateMap, Survey
 from logit_gui.studio.worker import Reporter
@@ -28,11 +28,14 @@ def _fastest(rates: Floats, gaps: Floats) -> float:
     return float(rates[np.argmin(np.log(np.maximum(gaps, 1e-9)).mean(axis=0))])
 
 
-def rate_map_of(run: Run, known: Survey | None, reporter: Reporter[RateMap]) -> RateMap:
+def rate_map_of(
+    run: Run, span: tuple[float, float] | None, known: Survey | None, reporter: Reporter[RateMap]
+) -> RateMap:
     """For a run without edits. Each pass fills in rates halfway between those already done."""
     stage = run.stages[0]
     design, terrain = run.design(stage), (known or survey_of(run, stage, reporter.progress)).terrain
-    rates, stops = telling_rates(terrain, stage.settings), _stops(stage.settings.steps)
+    rates = spaced_rates(*span) if span else telling_rates(terrain, stage.settings)
+    stops = _stops(stage.settings.steps)
     loss, gaps = np.full((2, len(stops), len(rates)), np.nan)
     floor, least = (terrain.optimum.loss, terrain.optimum.objective) if terrain.optimum else (0, 0)
     passes = len(rates) // LANES
@@ -41,7 +44,9 @@ def rate_map_of(run: Run, known: Survey | None, reporter: Reporter[RateMap]) -> 
     def picture(done: float) -> RateMap:
         whole = ~np.isnan(loss[-1])
         early = gaps[: 1 - LATE_STEPS, whole]
-        fastest = _fastest(rates[whole], early) if whole.any() and terrain.optimum else None
+        fastest = (
+            _fastest(rates[whole], early) if whole.any() and terrain.optimum and not span else None
+        )
         return RateMap(
             rates, stops, loss.copy(), floor, *terrain.rates(stage.settings), fastest, done
         )

@@ -65,6 +65,8 @@ def run(launch: Launch) -> None:
     def begin() -> None:
         if launch.speed:
             studio.look(speed=launch.speed)
+        if launch.present:
+            studio.play_scene()
         if launch.play:
             with window.desk.guard():
                 studio.play()

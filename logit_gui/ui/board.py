@@ -15,6 +15,7 @@ from logit_gui.ui.desk import Desk
 from logit_gui.ui.gallery import Gallery, Sampler, Welcome
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.notice import Notice
+from logit_gui.ui.plot import Plot
 from logit_gui.ui.pointer import PointEditor
 from logit_gui.ui.race_bar import RaceBar
 from logit_gui.ui.scenes import CaptionBar, ScenesPane
@@ -84,7 +85,11 @@ class Board(QWidget):
         desk.framed.connect(self._show_frame)
 
     def _show_frame(self, frame: Frame) -> None:
-        self.caption.show_document(self._desk.studio.document)
+        document = self._desk.studio.document
+        self.caption.show_document(document)
+        self.status.use_two_lines(
+            self._presenting and (document.scene is None or frame.phase is not None)
+        )
         self.welcome.setVisible(
             not len(frame.points) and not self._presenting and self.canvas.width() > 420
         )
@@ -116,6 +121,10 @@ class Board(QWidget):
         self._drawer.setVisible(bool(self.pane) and not self._presenting)
         self._actions.refresh()
 
+    def panel_in_focus(self) -> Plot:
+        focused = self.focusWidget()
+        return focused if isinstance(focused, Plot) else self.canvas
+
     def reset_layout(self) -> None:
         self.cards.reset_sizes()
         self.toggle_pane(self.pane_name)
@@ -132,7 +141,7 @@ class Board(QWidget):
         self.toolbar.setVisible(not presenting)
         self._drawer.setVisible(bool(self.pane) and not presenting)
         self._layout.setContentsMargins(8, 8 if presenting else 2, 8, 4)
-        for part in (self.cards, self.transport, self.status):
+        for part in (self.cards, self.transport):
             part.present(presenting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

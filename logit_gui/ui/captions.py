@@ -69,6 +69,9 @@ def invitation(canvas: Canvas, frame: Frame) -> None:
 
 
 def equation_height(frame: Frame) -> float:
+    """0 where the equation has too many terms to be read."""
+    if frame.shot.run.terms > 6:
+        return 0
     return 44 if frame.stage.settings.scale else 26
 
 

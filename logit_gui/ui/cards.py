@@ -96,6 +96,7 @@ class Cards(QSplitter):
         self._pages: dict[str, _Page] = {}
         self._arrangement: object = None
         self._presenting = False
+        self._own_sizes: QByteArray | None = None
         tips = {
             "loss": tr("How wrong the model is, step by step."),
             "rate-map": tr("What every learning rate would do with these points."),
@@ -126,7 +127,7 @@ class Cards(QSplitter):
         self._right.setSizes([8_200, 11_800])
 
     def sizes_state(self) -> list[QByteArray]:
-        return [self.saveState(), self._right.saveState()]
+        return [self._own_sizes or self.saveState(), self._right.saveState()]
 
     def restore_sizes(self, states: list[QByteArray]) -> None:
         for splitter, state in zip((self, self._right), states, strict=False):
@@ -152,7 +153,9 @@ class Cards(QSplitter):
             on_a_panel = isinstance(self.window().focusWidget(), Plot)
             self._arrange(view)
             if on_a_panel:  # Or Qt would hand the focus, and with it Space, to some button.
-                self.panel(view.maximised or "data").setFocus()
+                panel = self.panel(view.maximised or "data")
+                panel.setFocus()
+                panel.tabbed_to = False
         for name in view.panels:
             self.panel(name).show_frame(frame)
 
@@ -168,6 +171,13 @@ class Cards(QSplitter):
             if page and page.controls:
                 page.controls.setVisible(not self._presenting)
         self._right.setVisible(any(names[1:]))
+        # The maths is read from the back row only if it gets most of the width.
+        if self._presenting and "maths" in names and names[0]:
+            self._own_sizes = self._own_sizes or self.saveState()
+            self.setSizes([7_000, 13_000])
+        elif self._own_sizes:
+            self.restoreState(self._own_sizes)
+            self._own_sizes = None
         self._chooser.setText(f"{tr(TITLES[names[1] or 'sigmoid'])} ▾")
 
     def _offer_panels(self) -> None:

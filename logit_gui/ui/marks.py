@@ -12,10 +12,14 @@ from logit_gui.studio.frame import Frame, Shot
 from logit_gui.ui.canvas import CLASS_SHAPES, Canvas
 from logit_gui.ui.colours import Colour, tint
 from logit_gui.ui.i18n import tr
+from logit_gui.ui.plot import Plot
 from logit_gui.ui.theme import Theme
 from logit_gui.ui.words import NOTATIONS, fixed, number
 
 _REACH = 11
+_KEY_ROW = 16
+_WIDE_LINE_BUDGET = 24_000
+"""Pixels of wide line that a frame can afford. A longer zigzag is drawn as a hairline."""
 
 
 def run_colour(theme: Theme, shot: Shot) -> str:
@@ -87,23 +91,27 @@ def point_readout(frame: Frame, index: int) -> list[str]:
     ]
 
 
-def line_key(canvas: Canvas, y: float, entries: Sequence[tuple[str, Colour, str]]) -> None:
-    """A row that names lines, each by (text, colour, "solid", "dashed" or "dots")."""
-    u, x = canvas.u, canvas.left
-    wanted = sum(canvas.width_of(text, 12) + 34 * u for text, _, _ in entries)
-    fits = wanted <= canvas.right + 18 * u - x
-    x = x if fits else 8 * u
-    room = (
-        np.inf
-        if wanted <= canvas.right + 18 * u - x
-        else (canvas.right - x) / len(entries) - 30 * u
-    )
-    for text, colour, style in entries:
-        if style == "dots":
-            canvas.markers(x + np.array([3, 9, 15]) * u, y, "circle", 4, colour)
-        else:
-            canvas.line((x, x + 17 * u), (y, y), colour, 2.2, style == "dashed")
-        x += canvas.text(x + 22 * u, y, text, canvas.theme.muted, 12, room=room) + 34 * u
+def key_height(plot: Plot, entries: int) -> float:
+    """One row of names, or two if they are unlikely to fit in one."""
+    return 8 + _KEY_ROW * (2 if entries * 135 * plot.desk.look.scale > plot.width() else 1)
+
+
+def line_key(canvas: Canvas, entries: Sequence[tuple[str, Colour, str]]) -> None:
+    """Names lines above the plot, each by (text, colour, "solid", "dashed" or "dots")."""
+    u, right = canvas.u, canvas.right + 18 * canvas.u
+    rows = np.array_split(range(len(entries)), max(1, round((canvas.top / u - 8) / _KEY_ROW)))
+    widths = np.array([canvas.width_of(text, 12) + 34 * u for text, _, _ in entries])
+    widest = max(widths[row.astype(int)].sum() for row in rows) - 12 * u
+    left = max(8 * u, min(canvas.left, right - widest))
+    for number_of_row, row in enumerate(rows):
+        x, y = left, (10 + _KEY_ROW * number_of_row) * u
+        room = np.inf if left + widest <= right + 1 else (right - left) / max(1, len(row)) - 30 * u
+        for text, colour, style in (entries[index] for index in row):
+            if style == "dots":
+                canvas.markers(x + np.array([3, 9, 15]) * u, y, "circle", 4, colour)
+            else:
+                canvas.line((x, x + 17 * u), (y, y), colour, 2.2, style == "dashed")
+            x += canvas.text(x + 22 * u, y, text, canvas.theme.muted, 12, room=room) + 34 * u
 
 
 def histograms(canvas: Canvas, counts: Ints, left: float, right: float) -> None:
@@ -118,7 +126,7 @@ def histograms(canvas: Canvas, counts: Ints, left: float, right: float) -> None:
 
 
 def series(
-    canvas: Canvas, xs: Floats, ys: Floats, colour: str, width: float, bucket: float
+    canvas: Canvas, xs: Floats, ys: Floats, colour: str, width: float, bucket: float, runs: int
 ) -> None:
     """A curve along rising xs. Samples within `bucket` pixels become a band from their lowest to
     their highest, so that thinning hides no oscillation."""
@@ -127,7 +135,7 @@ def series(
     hair, columns = 1 / canvas.u, (xs * (1 / bucket)).astype(np.intp)
     firsts = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1])
     if len(xs) < 2.5 * len(firsts):
-        calm = np.abs(np.diff(ys)).sum() < 4000 * canvas.u
+        calm = np.abs(np.diff(ys)).sum() < _WIDE_LINE_BUDGET * canvas.u / runs
         canvas.zigzag(xs, ys, colour, width if calm else hair)
         return
     lasts = np.concatenate([firsts[1:], [len(xs)]]) - 1

@@ -345,8 +345,8 @@ def _view(menu: _Menu, window: Window) -> None:
         "F",
         tip=tr("Bring every point into view."),
     )
-    menu.add("zoom-in", tr("Zoom in"), lambda: window.board.canvas.zoom(1), "+", "=")
-    menu.add("zoom-out", tr("Zoom out"), lambda: window.board.canvas.zoom(-1), "-")
+    menu.add("zoom-in", tr("Zoom in"), lambda: window.board.panel_in_focus().zoom(1), "+", "=")
+    menu.add("zoom-out", tr("Zoom out"), lambda: window.board.panel_in_focus().zoom(-1), "-")
     menu.separate()
     notations = menu.nested(tr("Notation"))
     for name, text in (

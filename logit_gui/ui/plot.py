@@ -1,5 +1,6 @@
 """What every panel is: a pyqtgraph plot that draws one frame on a canvas."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -42,8 +43,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     """A panel gives its `scales` and `draw`s. It reports what the user does to the studio."""
 
     options: ClassVar[tuple[Option, ...]] = ()
-    top_margin: ClassVar[float] = 8
-    """Room above the plot, for a legend or a line of text."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(enableMenu=False)
@@ -78,6 +77,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         raise NotImplementedError
 
+    def header(self, frame: Frame) -> float:
+        """Room to keep free above the plot."""
+        return 8
+
     def footer(self, frame: Frame) -> float:
         """Room to keep free under the axis."""
         return 0
@@ -108,6 +111,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def wheeled(self, notches: float, position: QPointF) -> None:
         pass
+
+    def zoom(self, notches: float) -> None:
+        """The wheel's work, from the keyboard."""
+        self.wheeled(notches, self.area.center())
 
     # Shared
 
@@ -151,14 +158,16 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def room(self, left: float = 58) -> QRectF:
         """The plotting area, beside a vertical axis of this width."""
         u = self.desk.look.scale
-        left, top = round(left * u), round(self.top_margin * u)
+        left, top = round(left * u), round(self.header(self.frame) * u)
         bottom = round((40 + self.footer(self.frame)) * u)
         width, height = self.width() - left - round(22 * u), self.height() - top - bottom
         return QRectF(left, top, max(width, 10), max(height, 10))
 
     def _arrange(self) -> None:
         look, scales = self.desk.look, self.pinned or self.scales(self.frame)
-        if (wanted := (scales, look, self.size(), self.footer(self.frame))) == self._arranged:
+        if (
+            wanted := (scales, look, self.size(), self.header(self.frame), self.footer(self.frame))
+        ) == self._arranged:
             return
         self._arranged = wanted
         self.plotItem.setVisible(scales is not None)
@@ -173,6 +182,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         across = self.across.ticks(area.width() / (56 * u))
         widest = max((width_of(text) for _, text in across), default=0)
         across = self.across.ticks(area.width() / max(56 * u, widest + 22 * u))
+        area.setRight(min(area.right(), self.width() - math.ceil(widest / 2 + 2 * u)))
         xs = self.across.pixels([value for value, _ in across], area.left(), area.width()).round()
         ys = self.up.pixels([value for value, _ in up], area.bottom(), -area.height()).round()
         lines = [(x, area.top(), x, area.bottom()) for x in xs]

@@ -103,16 +103,15 @@ class PointEditor(Plot):
             replace(self.frame, moment=replace(self.frame.moment, view=self.studio.moment.view))
         )
 
-    def zoom(self, notches: float, about: QPointF | None = None) -> None:
-        about, factor = about or self.area.center(), 0.85 ** max(-10, min(notches, 10))
-        corners = self.area.topLeft(), self.area.bottomRight()
-        self._look_at(*(about + (corner - about) * factor for corner in corners))
+    def wheeled(self, notches: float, position: QPointF) -> None:
+        factor, corners = (
+            0.85 ** max(-10, min(notches, 10)),
+            (self.area.topLeft(), self.area.bottomRight()),
+        )
+        self._look_at(*(position + (corner - position) * factor for corner in corners))
 
     def _pan(self, by: QPointF) -> None:
         self._look_at(self.area.topLeft() - by, self.area.bottomRight() - by)
-
-    def wheeled(self, notches: float, position: QPointF) -> None:
-        self.zoom(notches, position)
 
     def hovered(self, position: QPointF) -> None:
         tool = self.desk.tool

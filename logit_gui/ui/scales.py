@@ -59,6 +59,8 @@ class Scale:
             return list(self.marks)
         low, high = self.ends
         most = max(most, 2)
+        if self.log and high - low < 0.8:  # Too few round multiples fall within it.
+            return Scale(self.low, self.high).ticks(most * 0.75)
         if self.log:
             every = math.ceil((high - low) / most)
             rungs = (1, 2, 5) if 3 * (high - low) <= most + 1 else (1,)

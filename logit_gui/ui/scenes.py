@@ -141,6 +141,6 @@ class CaptionBar(QWidget):
         self.setVisible(scene is not None)
         if scene and document.scene is not None:
             self.title.setText(scene.title[:200])
-            self.caption.setText(scene.caption[:600])
+            self.caption.setText(scene.caption[:600].replace(" = ", "\u00a0=\u00a0"))
             self.caption.setVisible(bool(scene.caption))
             self._count.setText(f"{document.scene + 1} / {len(document.scenes)}")

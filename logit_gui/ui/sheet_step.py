@@ -58,7 +58,7 @@ class _Writer:
         label = tr("Its loss") if self.single else tr("Batch loss")
         if self.single or self.batch.size < worked.points:
             yield Row(label, "point-loss" if self.single else "", worked.batch_loss, signs=" →")
-        aside = tr("training points: {count:,}", count=worked.points)
+        aside = tr("over all {count:,} points", count=worked.points)
         yield Row(tr("Loss"), "", worked.loss, aside=aside, signs=" →")
 
     def _table(self, *rows: Row) -> Table:

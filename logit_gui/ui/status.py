@@ -1,6 +1,7 @@
 """The status line: the figures, and one sentence on what the run is doing."""
 
 import math
+import re
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -14,7 +15,7 @@ from logit_gui.ui.narration import narrate
 from logit_gui.ui.scales import Scale
 from logit_gui.ui.words import fixed, percent
 
-_TONES = {"converged": "good", "descending": "good", "oscillating": "bad", "diverged": "bad"}
+_TONES = {"converged": "good", "descending": "accent", "oscillating": "bad", "diverged": "bad"}
 
 
 def figures(frame: Frame) -> str:
@@ -59,10 +60,11 @@ class Status(QWidget):
         desk.framed.connect(self.show_frame)
         desk.restyled.connect(self.updateGeometry)
 
-    def present(self, presenting: bool) -> None:
+    def use_two_lines(self, two: bool) -> None:
         """Large type needs a line of its own for the sentence."""
-        self._lines = 1 + presenting
-        self.updateGeometry()
+        if self._lines != 1 + two:
+            self._lines = 1 + two
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(100, round(22 * self._lines * self._desk.chrome.scale))
@@ -98,4 +100,7 @@ class Status(QWidget):
                 x += 16 * u
             room = canvas.right - x
             size = next((s for s in (14, 13, 12) if canvas.width_of(self.sentence, s) <= room), 11)
-            canvas.text(x, y, self.sentence, size=size, room=room)
+            # Where the advice does not fit, the verdict before it still does.
+            fits = canvas.width_of(self.sentence, size) <= room
+            text = self.sentence if fits else re.split("[:：]", self.sentence)[0]
+            canvas.text(x, y, text, size=size if fits else 14, room=room)

@@ -51,6 +51,7 @@ VIEWS = {
     "threshold": (0.5, 0.1, 0.99),
     "unit": ("steps", "epochs"),
     "rate_map": ("late", "heat"),
+    "rates": (None, (1.0, 3.0), (1e-30, 1e12)),
     "maths": ("step", "why"),
     "metrics": ("scores", "coefficients"),
     "axes": ((1, 2), (0, 5), (27, 1)),

@@ -127,3 +127,16 @@ def test_the_loss_panel_offers_other_axes_and_scrubs(user):
     assert (panel.across.log, panel.up.log, panel.up.title) == (True, True, "loss − optimum")
     user.click(2, panel.up.high / 2, panel="loss")
     assert user.settle().shot.step == approx(120, abs=3)
+
+
+def test_zooming_the_map_trains_256_distinct_rates_in_the_narrower_range(user):
+    user.sample("hours", batch="all", steps=100, rate=2)
+    user.press("Ctrl+2")
+    user.settle()
+    user.panel("rate-map").setFocus()
+    for _ in range(18):
+        user.press("+")
+        chart = user.settle().rate_map
+        assert (np.diff(chart.rates) > 0).all()
+    assert 1.8 < chart.rates[0] < 2 < chart.rates[-1] < 2.2
+    assert chart.loss[-1, 7] == fit_of(user.frame, 100, rate=chart.rates[7]).loss

@@ -35,7 +35,6 @@ def _shades(theme: Theme) -> Pixels:
 
 
 class DataPanel(PointEditor):
-    top_margin = 26
     bare = False
     """Points alone, for a preview."""
     options = (
@@ -72,6 +71,9 @@ class DataPanel(PointEditor):
             left, right, bottom, top = x - across, x + across, y - up_by, y + up_by
         return Scale(left, right, axis_title(names, 0)), Scale(bottom, top, axis_title(names, 1))
 
+    def header(self, frame: Frame) -> float:
+        return 26
+
     def footer(self, frame: Frame) -> float:
         if self.bare:
             return 0
@@ -107,7 +109,7 @@ class DataPanel(PointEditor):
             return
         if weight_bars.shown(frame):
             weight_bars.WeightBars(canvas, frame).draw(self.mouse)
-        else:
+        elif captions.equation_height(frame):
             captions.equation(canvas, frame)
         if not (len(frame.points) or self.key_cursor):
             captions.invitation(canvas, frame)
@@ -196,14 +198,7 @@ class DataPanel(PointEditor):
         canvas.arrow(x, y, dx * length, dy * length, colour)
         length += 14 * canvas.u
         canvas.text(
-            x + dx * length,
-            y + dy * length,
-            self.notation.weights,
-            colour,
-            15,
-            0.5,
-            bold=True,
-            backed=True,
+            x + dx * length, y + dy * length, self.notation.weights, colour, 17, 0.5, bold=True
         )
 
     def _pixels(self, canvas: Canvas, points: Points) -> tuple[Floats, Floats]:

@@ -35,8 +35,6 @@ def _in_units_of(land: Landscape, shot: Shot, trained: Floats) -> Floats:
 
 
 class LandscapePanel(Plot):
-    top_margin = 22
-
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._pickers: list[inputs.Picker] = []
@@ -84,6 +82,9 @@ class LandscapePanel(Plot):
         return Scale(left + spare, right - spare, names[land.axes[0]]), Scale(
             bottom, top, names[land.axes[1]]
         )
+
+    def header(self, frame: Frame) -> float:
+        return 22
 
     def backdrop(self, frame: Frame) -> object:
         return frame.landscape
@@ -153,7 +154,7 @@ class LandscapePanel(Plot):
         for line in contours(
             height, levels, (rect.left(), rect.right(), rect.bottom(), rect.top())
         ):
-            canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.45), 1 / canvas.u)
+            canvas.line(line[:, 0], line[:, 1], tint(canvas.theme.muted, 0.6), 1)
 
     def _draw_path(self, canvas: Canvas, land: Landscape, shot: Shot, width: float) -> None:
         if shot.history is None:

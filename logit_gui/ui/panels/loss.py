@@ -74,7 +74,6 @@ def _held_out_colour(theme: Theme, frame: Frame) -> str:
 
 
 class LossPanel(Plot):
-    top_margin = 24
     options = (
         Option(Message("Count epochs"), "unit", "epochs", "steps"),
         Option(Message("Logarithmic steps"), "log_steps"),
@@ -100,6 +99,9 @@ class LossPanel(Plot):
         # One wild run in a race must not flatten the others.
         high = min(highs.max(), max(highs[frame.moment.lesson.focus], 2.0))
         return across, Scale(0, round_up(max(high * 1.03, 0.75), (1, 1.5, 2, 3, 5, 8)), title)
+
+    def header(self, frame: Frame) -> float:
+        return marks.key_height(self, len(frame.shots) + 1 if frame.racing else 2)
 
     def backdrop(self, frame: Frame) -> object:
         stages = frame.moment.lesson.stages_at(frame.moment.step)
@@ -166,8 +168,8 @@ class LossPanel(Plot):
         bucket = canvas.area.width() / (100 if shot is frame.shot or len(frame.shots) <= 3 else 60)
         if now < len(steps):
             future, pale = slice(max(now - 1, 0), None), blend(canvas.theme.paper, colour, 0.35)
-            marks.series(canvas, xs[future], ys[future], pale, 1.6, bucket)
-        marks.series(canvas, xs[:now], ys[:now], colour, width, bucket)
+            marks.series(canvas, xs[future], ys[future], pale, 1.6, bucket, len(frame.shots))
+        marks.series(canvas, xs[:now], ys[:now], colour, width, bucket, len(frame.shots))
 
     def _draw_batch_losses(self, canvas: Canvas, frame: Frame, unit: str) -> None:
         steps, values = _series(frame, frame.shot, BATCH)
@@ -193,10 +195,10 @@ class LossPanel(Plot):
                 entries.append((tr("batch"), tint(theme.runs[0], 0.5), "dots"))
         if stage.settings.holdout:
             entries.append((tr("held out"), _held_out_colour(theme, frame), "solid"))
-        if (floor := _floor(frame)) is not None and len(entries) < 4:
+        if (floor := _floor(frame)) is not None:
             text = tr("optimum {value}", value=fixed(floor, 4))
             entries.append((text, marks.optimum_colour(theme, frame), "dashed"))
-        marks.line_key(canvas, canvas.top - 14 * canvas.u, entries)
+        marks.line_key(canvas, entries)
 
     def _draw_hover(self, canvas: Canvas, frame: Frame, playhead: float, unit: str) -> None:
         shot, theme = frame.shot, canvas.theme

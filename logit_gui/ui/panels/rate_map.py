@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from logit_gui.core.settings import RATE
 from logit_gui.studio import edits
 from logit_gui.studio.frame import LATE_STEPS, Frame, RateMap
 from logit_gui.ui import marks, widgets
@@ -19,6 +20,8 @@ from logit_gui.ui.words import number
 _HEAT = gradient(("#fdf3b0", "#7fd08a", "#27969b", "#33508f", "#2a1147"))
 _HEAT_DECADES = (-5.0, 0.5)
 _HEAT_ROWS = 120
+_QUICK_WORK = 500_000
+_NARROWEST = 1.02
 
 
 def _nearest_done(chart: RateMap) -> np.ndarray:
@@ -41,8 +44,6 @@ def _late(chart: RateMap) -> np.ndarray:
 
 
 class RateMapPanel(Plot):
-    top_margin = 24
-
     stop_button: QToolButton | None = None
 
     def controls(self) -> QWidget:
@@ -61,18 +62,20 @@ class RateMapPanel(Plot):
             tr("Cancel"), tr("Stop mapping, and keep what is done."), self.studio.toggle_mapping
         )
         self.stop_button.hide()
-        return widgets.row(views, None, self.stop_button)
+        self._unzoom = widgets.text_button(
+            tr("All rates"),
+            tr("Zoom back out. The wheel, or + and −, zooms in on a range of rates."),
+            lambda: self.studio.look(rates=None),
+        )
+        return widgets.row(views, None, self._unzoom, self.stop_button)
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
         if self.stop_button:
             unfinished = frame.mapping or (frame.rate_map is not None and frame.rate_map.done < 1)
-            self.stop_button.setVisible(
-                unfinished
-                and (
-                    frame.stage.size * frame.stage.batch > 50_000 or frame.many or not frame.mapping
-                )
-            )
+            slow = frame.many or frame.stage.batch * frame.stage.settings.steps > _QUICK_WORK
+            self.stop_button.setVisible(unfinished and (slow or not frame.mapping))
+            self._unzoom.setEnabled(frame.view.rates is not None)
             self.stop_button.setText(tr("Cancel") if frame.mapping else tr("Map again"))
 
     def depends_on(self, frame: Frame) -> object:
@@ -86,6 +89,9 @@ class RateMapPanel(Plot):
             frame.stage.size,
         )
 
+    def header(self, frame: Frame) -> float:
+        return marks.key_height(self, 4)
+
     def scales(self, frame: Frame) -> tuple[Scale, Scale] | None:
         if (chart := frame.rate_map) is None:
             return None
@@ -95,7 +101,7 @@ class RateMapPanel(Plot):
         if frame.view.rate_map == "heat":
             return across, Scale(1, float(chart.steps[-1]), tr("step"), log=True)
         late = _late(chart)
-        low = max(np.fmin.reduce(late, None, initial=0.5), 1e-4)
+        low = max(np.fmin.reduce(late, None, initial=0.7), 1e-4)
         high = min(np.fmax.reduce(late, None, initial=0.7), max(50 * low, 5))
         title = tr("loss near step {step:,}", step=int(chart.steps[-1]))
         return across, Scale(
@@ -179,7 +185,7 @@ class RateMapPanel(Plot):
                     canvas.upright(float(canvas.x(rate)), colour, 1.6, dashed=True)
         now = tr("now {value}", value=number(settings.rate))
         entries.append((now, marks.run_colour(theme, frame.shot), "solid"))
-        marks.line_key(canvas, canvas.top - 14 * u, entries)
+        marks.line_key(canvas, entries)
         exact = frame.stage.batch == frame.stage.size and (
             settings.optimizer,
             settings.schedule,
@@ -205,6 +211,21 @@ class RateMapPanel(Plot):
             else -1
         )
         return int(column), int(row)
+
+    def wheeled(self, notches: float, position: QPointF) -> None:
+        """All 256 rates are trained anew within the range in view."""
+        if chart := self.frame.rate_map:
+            ends = np.log(self.studio.moment.view.rates or chart.rates[[0, -1]])
+            about = ends[0] + np.ptp(ends) * (position.x() - self.area.left()) / self.area.width()
+            ends = about + (ends - about) * 0.75 ** np.clip(notches, -4, 4)
+            low, high = np.exp(ends).clip(RATE.low, RATE.high).tolist()
+            if high > low * _NARROWEST:
+                self.studio.look(rates=(low, high))
+
+    def zoom(self, notches: float) -> None:
+        """About the current rate."""
+        x = self.pixel_of(self.frame.stage.settings.rate, 1).x()
+        self.wheeled(notches, QPointF(min(max(x, self.area.left()), self.area.right()), 0))
 
     def dragged(self, event: QMouseEvent) -> None:
         if (chart := self.frame.rate_map) and self.area.contains(event.position()):
