@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.common import SIZES, heading, ms, row
@@ -17,15 +17,23 @@ LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 def answer(window, act, shown=None, repeats=5):
     """The median time from an action until a frame shows it."""
-    studio, canvas, times = window.desk.studio, window.board.canvas, []
+    studio, times = window.desk.studio, []
+    painted = []
+
+    def paint(frame):
+        if not painted and (not shown or shown(frame)):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+            painted.append(time.perf_counter())
+
     for attempt in range(repeats):
-        spin(0.03)
-        before, began = canvas.frame, time.perf_counter()
+        spin(0.05)
+        painted.clear()
+        window.desk.framed.connect(paint)
+        began = time.perf_counter()
         act(attempt)
-        until(
-            lambda before=before: canvas.frame is not before and (not shown or shown(canvas.frame))
-        )
-        times.append(time.perf_counter() - began)
+        until(lambda: painted)
+        window.desk.framed.disconnect(paint)
+        times.append(painted[0] - began)
         studio.pause()
         until(lambda: not studio.pipeline.trainer.busy)
     return float(np.median(times))
@@ -70,6 +78,11 @@ def editing(window):
     settle(window)
 
 
+def first_map(frame):
+    """Something that changes with the points, but not as one map is filled in."""
+    return frame.rate_map and frame.rate_map.safe
+
+
 def studying(window):
     studio = window.desk.studio
 
@@ -87,8 +100,11 @@ def studying(window):
     yield after_edit("Optimum after an edit", "loss", lambda frame: frame.survey)
     yield after_edit("Metrics after an edit", "metrics", lambda frame: frame.scores)
     yield after_edit("Maths after an edit", "maths", lambda frame: frame.worked)
-    yield after_edit("First landscape after an edit", "landscape", lambda frame: frame.landscape)
-    first_map = lambda frame: frame.rate_map and tuple(frame.rate_map.loss[0, :1])  # noqa: E731
+    yield after_edit(
+        "First landscape after an edit",
+        "landscape",
+        lambda frame: frame.landscape and frame.landscape.box,
+    )
     yield after_edit("First rate map after an edit", "rate-map", first_map)
     studio.look(tab="loss")
     settle(window)

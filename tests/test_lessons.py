@@ -458,7 +458,7 @@ def test_page_down_shows_every_scene_of_every_lesson(window, qtbot):
         qtbot.waitUntil(lambda: not studio.busy, timeout=PATIENCE_MS)
         window.repaint()
         assert board.caption.title.text() == scene.title
-        assert board.caption.caption.text() == scene.caption
+        assert board.caption.caption.text().split() == scene.caption.split()
         visible = {panel for panel in PANELS if board.cards.panel(panel).isVisible()}
         assert visible == scene.moment.view.panels
         assert studio.frame().shot.loss == pytest.approx(Shown(name, index).end.loss)

@@ -1,7 +1,7 @@
-"""What the kernels need from the compiler, and an exp and log that are the same everywhere.
+"""What the kernels need from the compiler, and an exp that is the same everywhere.
 
 The C library's exp differs between systems and between scalar and vector code, and one bit is
-enough to send a chaotic run elsewhere. These use only operations that IEEE 754 fixes exactly,
+enough to send a chaotic run elsewhere. This one uses only operations that IEEE 754 fixes exactly,
 so a lane of the rate map, a single run and a reopened lesson agree bit for bit.
 """
 
@@ -84,34 +84,27 @@ _ROUNDER = 1.5 * 2**52 + 1023  # Adding it leaves round(x) + 1023 in the low bit
 _LOG2_E = 1.4426950408889634
 _LN2_HIGH, _LN2_LOW = 0.6931471805599453, 2.3190468138462996e-17
 _PADE = tuple(math.comb(6, k) / math.perm(12, k) for k in range(7))
-_ATANH = tuple(2 / (2 * k + 1) for k in range(16))
 
 
 @inlined
-def exp_parts(t: float) -> tuple[float, float, float]:
-    """eᵗ = power · above / below, left undivided because every caller divides anyway.
+def exps(t: Any, below: Any, count: int) -> None:
+    """Replace each t by the top of a fraction that equals eᵗ, and put its bottom in `below`.
 
-    The power is 2ᵏ, or 0 or ∞ beyond float64's range. The rest is Padé's [6/6] approximant.
+    It is left undivided because every caller divides anyway. Two short loops keep a processor
+    busier than one long one.
     """
-    t = _clamp(t, -709.0, 710.0)
-    rounded = fma(t, _LOG2_E, _ROUNDER)
-    k = rounded - _ROUNDER
-    r = fma(k, -_LN2_LOW, fma(k, -_LN2_HIGH, t))
-    c, r2 = _PADE, r * r
-    even = fma(fma(c[6], r2, c[4]), r2 * r2, fma(c[2], r2, c[0]))
-    odd = fma(fma(c[5], r2, c[3]), r2, c[1])
-    return _low_bits_as_exponent(rounded), fma(odd, r, even), fma(odd, -r, even)
-
-
-@inlined
-def softplus(t: float) -> float:
-    """log(1 + eᵗ), by log(1 + e) = 2 atanh(e / (2 + e))."""
-    power, above, below = exp_parts(-abs(t))
-    s = power * above / fma(power, above, 2.0 * below)
-    c, s2 = _ATANH, s * s
-    s4 = s2 * s2
-    even = fma(fma(fma(fma(c[14], s4, c[12]), s4, c[10]), s4, c[8]), s4, c[6])
-    even = fma(fma(fma(even, s4, c[4]), s4, c[2]), s4, c[0])
-    odd = fma(fma(fma(fma(c[15], s4, c[13]), s4, c[11]), s4, c[9]), s4, c[7])
-    odd = fma(fma(fma(odd, s4, c[5]), s4, c[3]), s4, c[1])
-    return float(fma(s, fma(odd, s2, even), t if t > 0.0 else 0.0))
+    for i in range(count):
+        # eᵗ = 2ᵏ·eʳ with a small r. Beyond float64's range, 2ᵏ becomes 0 or ∞.
+        clamped = _clamp(t[i], -709.0, 710.0)
+        rounded = fma(clamped, _LOG2_E, _ROUNDER)
+        k = rounded - _ROUNDER
+        below[i] = fma(k, -_LN2_LOW, fma(k, -_LN2_HIGH, clamped))
+        t[i] = _low_bits_as_exponent(rounded)
+    for i in range(count):
+        # Padé's [6/6] approximant of eʳ.
+        c, r = _PADE, below[i]
+        r2 = r * r
+        even = fma(fma(c[6], r2, c[4]), r2 * r2, fma(c[2], r2, c[0]))
+        odd = fma(fma(c[5], r2, c[3]), r2, c[1])
+        t[i] *= fma(odd, r, even)
+        below[i] = fma(odd, -r, even)

@@ -6,6 +6,7 @@ import numpy as np
 
 from logit_gui.core import logistic
 from logit_gui.core.features import Design, Scaling
+from logit_gui.core.measure import total_loss
 from logit_gui.core.messages import Progress, unwatched
 from logit_gui.core.points import Floats, Labels
 from logit_gui.core.separability import is_separable
@@ -68,6 +69,7 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
     if l1 or l2:
         per_unit = np.concatenate([[0], 1 / scaling.spread])
         weights = _newton(columns, design.y, l2 * per_unit**2, l1 * per_unit, progress)
+        loss, _, curvature = _derivatives(columns, design.y, weights)
     else:
         # Far from zero, decimals keep fewer digits of the differences between them.
         remoteness = np.abs((design.shift + scaling.centre) / scaling.spread).max()
@@ -79,11 +81,12 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
         none = np.zeros(basis.shape[1])
         found = _newton(rows, design.y, none, none, progress)
         weights = basis @ found
+        loss, _, hessian = _derivatives(rows, design.y, found)
+        to_columns, to_weights = np.linalg.pinv(basis), to_trained @ basis
+        curvature = to_columns.T @ hessian @ to_columns
         if basis.shape[0] == basis.shape[1]:
-            information = count * _derivatives(rows, design.y, found)[2]
-            covariance = to_trained @ basis @ np.linalg.pinv(information) @ (to_trained @ basis).T
+            covariance = to_weights @ np.linalg.pinv(count * hessian) @ to_weights.T
 
-    loss, _, curvature = _derivatives(columns, design.y, weights)
     trained = scaling.to_data(weights)
     objective = loss + l2 / 2 * (trained[1:] ** 2).sum() + l1 * np.abs(trained[1:]).sum()
     optimum = Optimum(trained, loss, float(objective), covariance)
@@ -106,7 +109,7 @@ def _derivatives(columns: Floats, y: Labels, weights: Floats) -> tuple[float, Fl
     for first in range(0, len(y), _BLOCK):
         rows, labels = columns[first : first + _BLOCK], y[first : first + _BLOCK]
         z = rows @ weights
-        loss += logistic.point_loss(z, labels).sum()
+        loss += total_loss(z, labels)
         gradient += logistic.residual(z, labels) @ rows
         hessian += (rows.T * logistic.slope(z)) @ rows
     return float(loss / len(y)), gradient / len(y), hessian / len(y)

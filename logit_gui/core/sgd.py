@@ -12,7 +12,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from logit_gui.core.compiled import exp_parts, fma, inlined, kernel, scratch
+from logit_gui.core.compiled import exps, fma, inlined, kernel, scratch
 from logit_gui.core.order import fill_order, order_key
 from logit_gui.core.points import Floats, Ints
 from logit_gui.core.rule import (
@@ -37,18 +37,21 @@ from logit_gui.core.rule import (
 )
 from logit_gui.core.run import Run
 
-LANES = 32
+LANES = 64
 """How many rates train side by side in one call."""
 _MOST_WEIGHTS = 28
 _AHEAD = 512
 
 
 @inlined
-def residual(z: float, y: float) -> float:
-    """p − y. For y = 1 that is −σ(−z), which stays accurate where p is nearly 1."""
+def to_residuals(z: Any, y: float, spare: Any, lanes: int) -> None:
+    """Replace each z by p − y. For y = 1 that is −σ(−z), which stays accurate near p = 1."""
     sign = 1.0 - 2.0 * y
-    power, above, below = exp_parts(-sign * z)
-    return float(sign * below / fma(power, above, below))
+    for lane in range(lanes):
+        z[lane] *= -sign
+    exps(z, spare, lanes)
+    for lane in range(lanes):
+        z[lane] = sign * spare[lane] / (z[lane] + spare[lane])
 
 
 @inlined
@@ -118,6 +121,7 @@ def _descent(lanes: int, plain_weights: int) -> Callable[..., int]:
         state = numba.carray(scratch(state_room), (STATE_ROWS, weights, lanes))
         gradient = numba.carray(scratch(row_room), (weights, lanes))
         error = numba.carray(scratch(lanes), lanes)
+        spare = numba.carray(scratch(lanes), lanes)
         rate = numba.carray(scratch(lanes), lanes)
         w = state[WEIGHTS]
         _copy(start, state, weights, lanes)
@@ -147,8 +151,8 @@ def _descent(lanes: int, plain_weights: int) -> Callable[..., int]:
                         for lane in range(lanes):
                             error[lane] = fma(w[j, lane], ahead[row, j], error[lane])
                     # ∂loss/∂b = p − y
+                    to_residuals(error, ahead[row, 0], spare, lanes)
                     for lane in range(lanes):
-                        error[lane] = residual(error[lane], ahead[row, 0])
                         gradient[0, lane] += error[lane]
                     # ∂loss/∂w = (p − y)·x
                     for j in range(1, weights):

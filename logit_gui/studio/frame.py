@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -47,6 +48,15 @@ class Curve:
     steps: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     values: Floats = field(default_factory=lambda: np.empty((0, 3)))
     """Columns: all training points, the held-out points, the batch. NaN where there are none."""
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """Of the training and held-out losses. Before there are any, the loss at zero weights."""
+        whole = self.values[:, :2].T
+        low, high = (
+            float(pick.reduce(pick(*whole), initial=np.nan)) for pick in (np.fmin, np.fmax)
+        )
+        return (math.log(2), math.log(2)) if math.isnan(low) else (low, high)
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,7 +101,7 @@ class Pipeline:
             snapshot.moment.lesson is moment.lesson and snapshot.step == moment.step
         ):
             return False
-        return len(points) <= MANY_POINTS * (50 if points is snapshot.moment.stage.points else 5)
+        return points is snapshot.moment.stage.points or len(points) <= 5 * MANY_POINTS
 
     def has_converged(self, moment: Moment) -> bool:
         """Whether the only run is known to have converged since its last edit."""

@@ -18,7 +18,7 @@ from logit_gui.studio.pace import Pace
 from logit_gui.studio.pipeline import Pipeline
 from logit_gui.studio.undo import Entry, Undo
 
-_PATIENCE = 0.012
+_PATIENCE = 0.016
 """How long a tick waits for the answer to an edit or a seek, so that it shows in that frame."""
 
 

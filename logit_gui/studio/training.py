@@ -31,6 +31,7 @@ class Snapshot:
     complete: bool
     pace: float
     """Points a second, over all runs, by which the next job sizes its first piece."""
+    overdrawn: float
 
     @property
     def step(self) -> int:
@@ -69,12 +70,14 @@ def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
         Record.of(replace(history, tip=now.tip) if complete else history, source)
         for history, now, source in zip(histories, here, sources, strict=True)
     ]
-    # The curve that lacks most goes first, and the others wait if it takes all the time.
-    deadline = time.monotonic() + _CURVE_TIME
-    for index in np.argsort([-len(record.wanted) for record in records]):
-        records[index] = records[index].filled(deadline)
-        if time.monotonic() > deadline:
-            break
+    # While the playhead moves, time spent on curves beyond their share is paid back in later jobs.
+    owed = earlier.overdrawn if earlier and earlier.step != step else 0.0
+    neediest_first = np.argsort([-len(record.wanted) for record in records])
+    deadline = time.monotonic() + _CURVE_TIME - owed
+    for index in neediest_first:
+        if time.monotonic() < deadline:
+            records[index] = records[index].filled(deadline)
+    overdrawn = max(0.0, time.monotonic() - deadline)
     complete &= not any(len(record.wanted) for record in records)
 
     owns, reaches = lesson.steps_at(step), lesson.steps_at(max(moment.reach, step))
@@ -84,7 +87,7 @@ def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
         )
         for index, record in enumerate(records)
     )
-    return Snapshot(moment, tuple(records), tuple(shots), complete, budget.pace)
+    return Snapshot(moment, tuple(records), tuple(shots), complete, budget.pace, overdrawn)
 
 
 def _closest(run: Run, records: tuple[Record, ...]) -> Record | None:
@@ -120,7 +123,7 @@ def _advance(
         now, done = time.monotonic(), (lead.cursor_at(step).seen - seen) * len(histories)
         if all(history.diverged_at for history in histories):
             return target, histories
-        budget.pace = min(max(done / max(now - began, 1e-5), _FIRST_PACE / 10), 4 * budget.pace)
+        budget.pace = min(max(done / max(now - began, 1e-5), _FIRST_PACE / 2), 4 * budget.pace)
         if now > budget.deadline - _TRAINING_TIME / 3:
             return step, histories
 

@@ -53,11 +53,11 @@ class RaceBar(QWidget):
 
     def show_frame(self, frame: Frame, presenting: bool) -> None:
         lesson, look = frame.moment.lesson, self._desk.chrome
-        names = run_names(lesson, frame.moment.step)
-        colours = [marks.run_colour(look.theme, shot) for shot in frame.shots]
-        if (shown := (names, colours, lesson.focus, look, presenting)) == self._shown:
+        if (shown := (lesson, frame.stage, look, presenting)) == self._shown:
             return
         self._shown = shown
+        names = run_names(lesson, frame.moment.step)
+        colours = [marks.run_colour(look.theme, shot) for shot in frame.shots]
         self._end.setVisible(not presenting)
         for index, (chip, closer) in enumerate(zip(self.chips, self._closers, strict=True)):
             chip.setVisible(index < len(names))

@@ -10,13 +10,12 @@ from scipy.special import expit
 from sklearn.linear_model import SGDClassifier
 
 from logit_gui.core import logistic
-from logit_gui.core.compiled import softplus
 from logit_gui.core.history import History
-from logit_gui.core.measure import batch_losses, loss_and_tally, losses
+from logit_gui.core.measure import batch_losses, loss_and_tally, losses, total_loss
 from logit_gui.core.order import batch_at
 from logit_gui.core.run import Run
 from logit_gui.core.settings import SPECS, Settings
-from logit_gui.core.sgd import residual
+from logit_gui.core.sgd import to_residuals
 
 OPTIMIZERS, SCHEDULES = list(SPECS["optimizer"].words), list(SPECS["schedule"].words)
 
@@ -86,6 +85,16 @@ def test_every_optimizer_finds_the_l1_optimum(train, cloud, optimizer):
     assert fit.weights == approx(fit.optimum.weights, abs=0.01)
     assert (fit.weights == 0).tolist() == (fit.optimum.weights == 0).tolist()
     assert 0 < np.count_nonzero(fit.weights) < 5
+
+
+def residual(z, y):
+    lanes = np.array([z])
+    to_residuals(lanes, y, np.empty(1), 1)
+    return lanes[0]
+
+
+def softplus(z):
+    return total_loss(np.array([z]), np.zeros(1, dtype=np.uint8))
 
 
 @pytest.mark.parametrize(

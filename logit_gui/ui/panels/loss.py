@@ -26,8 +26,11 @@ _MOST_DOTS = 400
 
 def _unit(frame: Frame) -> str:
     """Runs with different batch sizes are compared by the points that they have seen."""
-    uneven = len({shot.run.cursor_at(frame.moment.reach or 1).seen for shot in frame.shots}) > 1
-    return "points" if uneven and frame.view.unit == "steps" else frame.view.unit
+    uneven = (
+        len({run.stages[end].settings.batch for run in frame.moment.lesson.runs for end in (0, -1)})
+        > 1
+    )
+    return "points" if frame.racing and uneven and frame.view.unit == "steps" else frame.view.unit
 
 
 def _optimum(frame: Frame) -> float | None:
@@ -48,20 +51,6 @@ def _series(frame: Frame, shot: Shot, column: int) -> tuple[Ints, Floats]:
         values = np.concatenate([values[:place], [now], values[place:]])
     known = ~np.isnan(values)
     return steps[known], values[known] - _shift(frame)
-
-
-def _extremes(shot: Shot) -> tuple[float, float]:
-    values = shot.curve.values
-    low, high = (
-        float(
-            pick(
-                pick.reduce(values[:, ALL], initial=np.nan),
-                pick.reduce(values[:, HELD_OUT], initial=np.nan),
-            )
-        )
-        for pick in (np.fmin, np.fmax)
-    )
-    return (math.log(2), math.log(2)) if math.isnan(low) else (low, high)
 
 
 def _floor(frame: Frame) -> float | None:
@@ -89,7 +78,7 @@ class LossPanel(Plot):
         shots = frame.shots if view.log_steps else (frame.shot,)
         first = min(float(shot.run.along(np.array([1]), unit)[0]) for shot in shots) or 1.0
         across = Scale(first if view.log_steps else 0, max(last, 2 * first), title, view.log_steps)
-        lows, highs = np.array([_extremes(shot) for shot in frame.shots]).T - _shift(frame)
+        lows, highs = np.array([shot.curve.extremes for shot in frame.shots]).T - _shift(frame)
         title = tr("loss − optimum") if _shift(frame) else tr("loss")
         title = title if view.notation == "loss" or _shift(frame) else f"{title} = −ℓ / n"
         if view.log_loss or _shift(frame):
@@ -104,12 +93,7 @@ class LossPanel(Plot):
         return marks.key_height(self, len(frame.shots) + 1 if frame.racing else 2)
 
     def backdrop(self, frame: Frame) -> object:
-        stages = frame.moment.lesson.stages_at(frame.moment.step)
-        runs = [
-            (shot.run.colour, stage.settings)
-            for shot, stage in zip(frame.shots, stages, strict=True)
-        ]
-        return runs, frame.view, _floor(frame), frame.stage.size
+        return frame.moment.lesson, frame.stage, frame.view, _floor(frame)
 
     def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
         self.grid(canvas)
