@@ -13,16 +13,24 @@ from benchmarks.common import SIZES, best_time, heading, ms, row, table
 
 # Both programs end the moment that their first paint is over.
 _AFTER_PAINT = """
-import os, pyqtgraph as pg
+import os
 from PySide6.QtCore import QTimer
-paint = pg.GraphicsView.paintEvent
+paint = Plot.paintEvent
 def once(self, event):
     paint(self, event)
     QTimer.singleShot(0, lambda: os._exit(0))
-pg.GraphicsView.paintEvent = once
+Plot.paintEvent = once
 """
-_OURS = f"{_AFTER_PAINT}\nfrom logit_gui.cli import main\nmain([])"
-_BARE = f"""{_AFTER_PAINT}
+_OURS = f"""
+from logit_gui.ui.plot import Plot
+{_AFTER_PAINT}
+from logit_gui.cli import main
+main([])
+"""
+_BARE = f"""
+import pyqtgraph as pg
+Plot = pg.GraphicsView
+{_AFTER_PAINT}
 pg.mkQApp()
 view = pg.GraphicsLayoutWidget(size=(1280, 720))
 for row, column, rows in ((0, 0, 2), (0, 1, 1), (1, 1, 1)):
@@ -42,7 +50,9 @@ print(model.fit(table[:, :2], table[:, 2]).coef_)
 
 def python(*arguments):
     began = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, *map(str, arguments)], check=True, capture_output=True, timeout=300
+    )
     return time.perf_counter() - began
 
 

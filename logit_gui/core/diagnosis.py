@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logit_gui.core import logistic
 from logit_gui.core.features import Design
 from logit_gui.core.history import History, kept_steps
 from logit_gui.core.measure import losses
 from logit_gui.core.messages import Message
-from logit_gui.core.optimum import Terrain
+from logit_gui.core.optimum import Optimum, Terrain
 from logit_gui.core.points import Floats, Ints
 from logit_gui.core.rule import BETA, has_diverged, penalty
 from logit_gui.core.settings import Settings
@@ -24,6 +25,7 @@ _NEAR = 1e-3
 _WILD = 0.5
 _SETBACK = 0.13
 _DAMPED = 0.6
+_SAMPLE = 16_384
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ def judge(
         )
         return Diagnosis("separable", sentence)
 
-    gaps = losses(design, weights) + penalty(weights, settings) - terrain.optimum.objective
+    loss = _losses_near(design, terrain.optimum, weights)
+    gaps = loss + penalty(weights, settings) - terrain.optimum.objective
     trail = _Trail(steps[1:-1] - steps[0], weights[1:-1], np.maximum(gaps[1:-1], 1e-15))
     full_batch = settings.batch_size(terrain.size) == terrain.size
     repelled = settings.schedule == "constant" and settings.rate > _rate_limit(settings, terrain)
@@ -95,6 +98,20 @@ def judge(
                 "slow", _why_slow(design, settings, terrain, steps[-2], gaps[-2] > gaps[0])
             )
     return Diagnosis("descending", Message("Still descending: let it run."))
+
+
+def _losses_near(design: Design, optimum: Optimum, weights: Floats) -> Floats:
+    """For many points, from a sample that is corrected to have the true loss and gradient at the
+    optimum. A gap's error is then a small share of the gap, however small that is."""
+    if len(design) <= 4 * _SAMPLE:
+        return losses(design, weights)
+    # Multiples of the golden ratio fall in step with no pattern in the rows.
+    rows = (np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(design)).astype(np.intp)
+    sample, best = Design(design.x.take(rows, axis=0), design.y[rows]), optimum.trained
+    tilt = optimum.gradient - logistic.gradient(best, sample.x, sample.y)
+    return np.asarray(
+        optimum.loss + losses(sample, weights) - losses(sample, best) + (weights - best) @ tilt
+    )
 
 
 @dataclass(frozen=True)

@@ -43,3 +43,9 @@ def logit(p: float) -> float:
 def score(weights: Floats, columns: Floats) -> Floats:
     """z for each row of `columns`."""
     return np.asarray(columns @ weights[1:] + weights[0])
+
+
+def gradient(weights: Floats, columns: Floats, y: ArrayLike) -> Floats:
+    """Of the mean loss."""
+    errors = residual(score(weights, columns), y) / max(1, len(columns))
+    return np.concatenate([[errors.sum()], errors @ columns])

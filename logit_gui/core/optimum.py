@@ -23,6 +23,8 @@ class Optimum:
     """The weights as trained, bias first."""
     loss: float
     objective: float
+    gradient: Floats
+    """Of the loss alone, so zero unless there is a penalty."""
     covariance: Floats | None
     """Of the trained weights. None under a penalty, or where columns are collinear."""
 
@@ -65,11 +67,11 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
     if design.classes < 2:
         return Terrain(design.classes, count, safe=safe)
 
-    covariance = None
+    covariance, gradient = None, np.zeros(len(ridge))
     if l1 or l2:
         per_unit = np.concatenate([[0], 1 / scaling.spread])
         weights = _newton(columns, design.y, l2 * per_unit**2, l1 * per_unit, progress)
-        loss, _, curvature = _derivatives(columns, design.y, weights)
+        loss, gradient, curvature = _derivatives(columns, design.y, weights)
     else:
         # Far from zero, decimals keep fewer digits of the differences between them.
         remoteness = np.abs((design.shift + scaling.centre) / scaling.spread).max()
@@ -89,7 +91,7 @@ def survey(design: Design, l2: float, l1: float, progress: Progress = unwatched)
 
     trained = scaling.to_data(weights)
     objective = loss + l2 / 2 * (trained[1:] ** 2).sum() + l1 * np.abs(trained[1:]).sum()
-    optimum = Optimum(trained, loss, float(objective), covariance)
+    optimum = Optimum(trained, loss, float(objective), to_standard.T @ gradient, covariance)
     return Terrain(2, count, optimum, safe, rate_limit(curvature))
 
 

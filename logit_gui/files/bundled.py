@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from logit_gui.core.messages import Message
 from logit_gui.core.points import Names, Points
 from logit_gui.core.samples import SAMPLES, hours
-from logit_gui.files.columns import select
+from logit_gui.files.labels import as_classes
 from logit_gui.files.resources import resource
-from logit_gui.files.table import read_table
 
 SAMPLE_TITLES = {name: sample.title for name, sample in SAMPLES.items()} | {
     "hours": Message("Hours of study"),
@@ -33,8 +34,10 @@ def load_sample(name: str, size: int, noise: float, seed: int) -> tuple[Points, 
         return SAMPLES[name].draw(size, noise, seed), Names(), False
     if name == "hours":
         return *hours(), False
-    dataset = select(read_table(resource("samples", f"{name}.csv")))
-    return dataset.points, dataset.names, True
+    # Our own clean files. The table reader takes too long to load for drawing a thumbnail.
+    cells = np.loadtxt(resource("samples", f"{name}.csv"), str, delimiter=",", encoding="utf-8")
+    (*features, label), (y, _, *classes) = cells[0].tolist(), as_classes(cells[1:, -1])
+    return Points.of(cells[1:, :-1].astype(float), y), Names(tuple(features), label, *classes), True
 
 
 def lesson_path(name: str) -> Path:

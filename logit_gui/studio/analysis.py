@@ -53,12 +53,10 @@ def scores_of(shot: Shot, threshold: float) -> Scores:
 def gradient_of(shot: Shot) -> Floats:
     """Of the objective over all training points."""
     stage = shot.run.stage_at(shot.step)
-    design, settings, slopes = shot.run.design(stage), stage.settings, shot.trained[1:]
-    errors = logistic.residual(logistic.score(shot.trained, design.x), design.y) / max(
-        1, stage.size
-    )
-    pull = errors @ design.x + settings.l2 * slopes + settings.l1 * np.sign(slopes)
-    return np.concatenate([[errors.sum()], pull])
+    design, settings, weights = shot.run.design(stage), stage.settings, shot.trained
+    gradient = logistic.gradient(weights, design.x, design.y)
+    gradient[1:] += settings.l2 * weights[1:] + settings.l1 * np.sign(weights[1:])
+    return gradient
 
 
 def landscape_of(

@@ -3,6 +3,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
+import logit_gui
 from logit_gui.core.diagnosis import diagnose, evidence_steps
 from logit_gui.core.history import History
 from logit_gui.core.optimum import survey
@@ -107,3 +108,20 @@ def test_rate_times_l2_above_two_need_not_diverge(train, cloud):
     assert abs(short_last_batch.weights).max() < 100
     no_gradient = Points.of([[1], [-1], [1], [-1]], [0, 0, 1, 1])
     assert train(no_gradient, rate=3, l2=1, **FULL).status == "converged"
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ({"batch": "all", "rate": 3, "steps": 150}, "converged"),
+        ({"batch": "all", "rate": 3, "steps": 150, "l2": 0.01, "l1": 0.01}, "converged"),
+        ({"rate": 1e-5, "steps": 3000}, "slow"),
+        ({"rate": 0.1, "steps": 20_000}, "noisy"),
+    ],
+)
+def test_many_points_sorted_by_class_are_judged_as_few_are(options, status):
+    random = np.random.default_rng(5)
+    X = random.normal(size=(70_000, 2))
+    y = X @ (1, -0.5) + random.logistic(size=len(X)) > 0.5
+    order = np.argsort(y)
+    assert logit_gui.train(X[order], y[order], **options).status == status
