@@ -20,6 +20,7 @@ _FIRST_VERDICT = 100  # Before this, momentum's first swing looks like oscillati
 _PER_DOUBLING = 16
 _DOUBLINGS = 3
 _STAY = 6
+_THROWS = 3
 _SLOW_HALF_LIFE = 1000
 _NEAR = 1e-3
 _WILD = 0.5
@@ -38,10 +39,13 @@ def evidence_steps(since: int, step: int) -> Ints:
     """The steps to judge by: `since`, a sample of the last seven eighths, and `step` itself.
 
     The sample moves on only twice each time the run's length doubles, and keeps most of its steps
-    when it does, so the verdict holds still. Uneven spacing shows every phase of a cycle.
+    when it does, so the verdict holds still. Uneven spacing shows every phase of a cycle. A young
+    run is judged by its first steps.
     """
-    if step - since < _FIRST_VERDICT:
+    if step - since < _THROWS:
         return np.array([step])
+    if step - since < _FIRST_VERDICT:
+        return np.append(np.arange(since, min(step, since + _DOUBLINGS * _PER_DOUBLING)), step)
     doublings = (((step - since) ** 2).bit_length() - 1) / 2
     exponents = doublings - np.arange(_DOUBLINGS * _PER_DOUBLING) / _PER_DOUBLING
     wanted = np.minimum(since + (2**exponents).astype(np.int64), step)
@@ -77,7 +81,9 @@ def judge(
 
     loss = _losses_near(design, terrain.optimum, weights)
     gaps = loss + penalty(weights, settings) - terrain.optimum.objective
-    trail = _Trail(steps[1:-1] - steps[0], weights[1:-1], np.maximum(gaps[1:-1], 1e-15))
+    young = steps[-1] - steps[0] < _FIRST_VERDICT
+    sampled = slice(0) if young else slice(1, -1)
+    trail = _Trail(steps[sampled] - steps[0], weights[sampled], np.maximum(gaps[sampled], 1e-15))
     full_batch = settings.batch_size(terrain.size) == terrain.size
     repelled = settings.schedule == "constant" and settings.rate > _rate_limit(settings, terrain)
     # Plain descent stays once it arrives. Any other run may only be passing by.
@@ -86,14 +92,19 @@ def judge(
     stayed = arrival is not None and gaps[1 + arrival :].max() <= 10 * CONVERGED_WITHIN
     if stayed or (stays and gaps[-1] <= CONVERGED_WITHIN):
         return Diagnosis("converged", Message("Converged: the loss has reached its optimum."))
-    if repelled and steps[-1] and not settings.l1:
+    thrown = young and np.count_nonzero(gaps[:-1] > max(_WILD, 1.5 * gaps[0])) >= _THROWS
+    if thrown or (repelled and steps[-1] and not settings.l1):
         return Diagnosis("oscillating", _why_oscillating(design, settings, terrain))
-    if len(steps) > 1:
+    if not young:
         if arrival is not None or (trail.swings() if full_batch else trail.jitters()):
             if full_batch or np.median(trail.gaps) > _WILD:
                 return Diagnosis("oscillating", _why_oscillating(design, settings, terrain))
             return Diagnosis("noisy", _why_noisy(design, settings))
         if trail.crawls():
+            if gaps[-2] < _NEAR:
+                return Diagnosis(
+                    "slow", Message("Almost there: the last digits of the loss come slowly.")
+                )
             return Diagnosis(
                 "slow", _why_slow(design, settings, terrain, steps[-2], gaps[-2] > gaps[0])
             )

@@ -1,5 +1,6 @@
 """Labelled points, and what their columns and classes are called."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -114,3 +115,9 @@ def as_rows(x: ArrayLike) -> Floats:
     except (TypeError, ValueError) as error:
         raise InputError("X must be a table of real numbers: {cause}", cause=error) from None
     return rows.reshape(-1, 1) if rows.ndim < 2 else rows
+
+
+def bytes_held(sets: Iterable[Points]) -> int:
+    """The memory that these take together, given that they share arrays."""
+    arrays = {id(array): array for each in sets for array in (each.x, each.y, each.ids)}
+    return sum(array.nbytes for array in arrays.values())

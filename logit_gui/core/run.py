@@ -45,6 +45,12 @@ class Stage:
     def batch(self) -> int:
         return self.settings.batch_size(self.size)
 
+    def trains_like(self, other: "Stage") -> bool:
+        """Equal, but for the step limit."""
+        limit = {"steps": 0}
+        same_settings = vars(self.settings) | limit == vars(other.settings) | limit
+        return (self.step, self.points) == (other.step, other.points) and same_settings
+
     def require_points(self) -> None:
         if not len(self.points):
             raise InputError("There are no points to train on.")
@@ -115,12 +121,16 @@ class Run:
         kept = self.stages[: bisect_left(self.starts, stage.step)]
         if kept and (kept[-1].points, kept[-1].settings) == (stage.points, stage.settings):
             return replace(self, stages=kept)
-        return replace(self, stages=(*kept, stage))
+        edited = replace(self, stages=(*kept, stage))
+        if kept:  # A drag adds a stage at every frame, and must not go through them all again.
+            cursor = kept[-1].advance(self._cursors[len(kept) - 1], stage.step - kept[-1].step)
+            vars(edited)["_cursors"] = [*self._cursors[: len(kept)], stage.resume(cursor)]
+        return edited
 
     def agrees_until(self, other: "Run") -> int | None:
         """The first step at which the two runs differ, if they do."""
         for mine, theirs in zip(self.stages, other.stages, strict=False):
-            if mine is not theirs and mine != theirs:
+            if mine is not theirs and not mine.trains_like(theirs):
                 return min(mine.step, theirs.step)
         shared = min(len(self.stages), len(other.stages))
         rest = self.stages[shared:] or other.stages[shared:]
@@ -185,7 +195,7 @@ class Run:
     @property
     def _standardising(self) -> Scaling:
         first = self.stages[0]
-        return _standardising(first.points, _Split.of(first))
+        return _standardising(first.points, Split.of(first))
 
     @cached_property
     def start(self) -> Floats:
@@ -202,10 +212,10 @@ class Run:
     def design(self, stage: Stage, held: bool = False) -> Design:
         """A stage's training rows, or its held-out rows."""
         scaling = self.scaling if stage.settings.scale else None
-        return _design(stage.points, _Split.of(stage), scaling, held)
+        return _design(stage.points, Split.of(stage), scaling, held)
 
 
-class _Split(NamedTuple):
+class Split(NamedTuple):
     """The settings that shape the rows, as a cache key that a new rate leaves alone."""
 
     degree: int
@@ -213,7 +223,7 @@ class _Split(NamedTuple):
     seed: int
 
     @classmethod
-    def of(cls, stage: Stage) -> "_Split":
+    def of(cls, stage: Stage) -> "Split":
         settings = stage.settings
         return cls(settings.degree, settings.holdout, settings.seed if settings.holdout else 0)
 
@@ -224,12 +234,12 @@ class _Split(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _standardising(points: Points, split: _Split) -> Scaling:
+def _standardising(points: Points, split: Split) -> Scaling:
     return Scaling.standardising(split.rows(points, held=False).x)
 
 
 @lru_cache(maxsize=4)
-def _design(points: Points, split: _Split, scaling: Scaling | None, held: bool) -> Design:
+def _design(points: Points, split: Split, scaling: Scaling | None, held: bool) -> Design:
     rows = split.rows(points, held)
     if scaling is None:
         return rows

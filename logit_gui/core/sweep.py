@@ -111,10 +111,10 @@ def sweep(run: Run, rates: ArrayLike | None, steps: int, progress: Progress = un
 def telling_rates(terrain: Terrain, settings: Settings) -> Floats:
     """Whole decades from far too slow to well past the critical rate."""
     safe, critical = terrain.rates(settings)
-    low, high = -4.0, 2.0
+    low, high, full_batch = -4.0, 2.0, settings.batch_size(terrain.size) == terrain.size
     if safe is not None and settings.optimizer in ("sgd", "momentum"):
         least, most = np.log10([RATE.low, RATE.high])
-        low = np.clip(np.floor(np.log10(safe / 100)), least, most - 3)
+        low = np.clip(np.floor(np.log10(safe / (100 if full_batch else 700))), least, most - 3)
         high = np.clip(np.ceil(np.log10(min(critical or np.inf, 50 * safe) * 10)), least + 3, most)
     return spaced_rates(10.0**low, 10.0**high)
 

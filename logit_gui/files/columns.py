@@ -231,19 +231,19 @@ def _roles(column: Column, split: Split, progress: Progress) -> Labels:
 def _left_out(unreadable: Ints, misshapen: Ints, other: Ints) -> Iterator[Message]:
     if len(unreadable):
         yield Message(
-            "Rows left out for a missing or unreadable value: {count:,} (lines {lines}).",
+            "Rows left out for a missing or unreadable value: {count:,} (at line {lines}).",
             count=len(unreadable),
             lines=line_ranges(unreadable),
         )
     if len(misshapen):
         yield Message(
-            "Rows left out for having too many or too few cells: {count:,} (lines {lines}).",
+            "Rows left out for having too many or too few cells: {count:,} (at line {lines}).",
             count=len(misshapen),
             lines=line_ranges(misshapen),
         )
     if len(other):
         yield Message(
-            "Rows left out for having another label: {count:,} (lines {lines}).",
+            "Rows left out for having another label: {count:,} (at line {lines}).",
             count=len(other),
             lines=line_ranges(other),
         )

@@ -4,8 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from logit_gui.core.lesson import Document, Moment, Scene
-from logit_gui.core.points import Names, Points
+from logit_gui.core.messages import InputError
+from logit_gui.core.points import Names, Points, bytes_held
+from logit_gui.core.run import Run
 from logit_gui.core.settings import Settings
+
+_MOST_BYTES = 300_000_000
 
 
 def edit(
@@ -22,6 +26,8 @@ def edit(
     redraw = moment.view.what_if or "start" in changes
     restart = restart or lesson.must_restart(step, changes)
     edited = lesson.edited(step, points, changes, from_start=redraw or restart)
+    if points is not None:
+        _check_room(edited.run)
     if not edited.run.stage_at(step).size:
         edited, step = edited.folded(step), 0
     elif restart and not redraw:
@@ -29,6 +35,15 @@ def edit(
     return replace(
         moment, lesson=edited, step=step, reach=moment.reach if redraw and step else step
     )
+
+
+def _check_room(run: Run) -> None:
+    """Each edit keeps its own copy of the points, and a lesson file must hold them all."""
+    at_most = len(run.stages) * bytes_held([run.stages[-1].points])
+    if at_most > _MOST_BYTES and bytes_held(stage.points for stage in run.stages) > _MOST_BYTES:
+        raise InputError(
+            "This run holds too many edits to its points. Restart it to go on editing."
+        )
 
 
 def _with_limit(moment: Moment, steps: int) -> Moment:

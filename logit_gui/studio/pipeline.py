@@ -15,7 +15,7 @@ import numpy as np
 from logit_gui.core.lesson import Lesson, Moment
 from logit_gui.core.points import Floats
 from logit_gui.core.rule import WEIGHTS
-from logit_gui.core.run import Run, Stage
+from logit_gui.core.run import Run, Split, Stage
 from logit_gui.studio.frame import (
     MANY_POINTS,
     Frame,
@@ -89,10 +89,7 @@ class Pipeline:
     def has_reached(self, moment: Moment) -> bool:
         """False while a far step is being replayed, or the first snapshot is on its way."""
         snapshot = self.trainer.result
-        if snapshot is None:
-            return False
-        replaying = snapshot.moment.step == moment.step and snapshot.step < moment.step
-        return not replaying
+        return snapshot is not None and snapshot.step >= moment.step
 
     def answers_soon(self, moment: Moment) -> bool:
         """Whether the snapshot is behind an edit or a seek that takes only a moment to follow."""
@@ -205,5 +202,4 @@ def _ground(run: Run, stage: Stage) -> object:
     """All that the optimum depends on."""
     settings = stage.settings
     scaled_by = run.stages[0].points if settings.scale else None
-    split = (settings.holdout, settings.seed if settings.holdout else 0)
-    return stage.points, scaled_by, settings.degree, split, settings.l2, settings.l1
+    return stage.points, scaled_by, Split.of(stage), settings.l2, settings.l1

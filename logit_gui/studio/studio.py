@@ -14,6 +14,7 @@ from logit_gui.core.settings import MAX_STEP
 from logit_gui.core.view import SLOW_MOTION
 from logit_gui.studio import edits
 from logit_gui.studio.frame import MANY_POINTS, Frame, Hover, Phase
+from logit_gui.studio.origin import Origin
 from logit_gui.studio.pace import Pace
 from logit_gui.studio.pipeline import Pipeline
 from logit_gui.studio.undo import Entry, Undo
@@ -26,8 +27,9 @@ class Studio:
     """Commands change the document and call `wake`. `tick` then turns it into a frame."""
 
     def __init__(self, document: Document, wake: Callable[[], None] = lambda: None) -> None:
-        self.document = self.saved = document
-        self.source: Path | None = None
+        self.document, self.origin = document, Origin(document)
+        self.set_aside: Callable[[], None] = lambda: None
+        """Called just before unsaved work leaves the screen, with only Undo to hold it."""
         self.history = Undo()
         self.pipeline = Pipeline(wake)
         self.playing = False
@@ -40,6 +42,7 @@ class Studio:
         self._stop_at: int | None = None
         self._past_convergence = False
         self._gesture: object = None
+        self._dragging_points = False
         self._played: Moment | None = None
         self._changed = True
         self.pipeline.follow(document.moment.lesson)
@@ -50,11 +53,7 @@ class Studio:
 
     @property
     def modified(self) -> bool:
-        """Whether there is work that no file holds. Playing and looking around are not work."""
-        now, saved = self.document, self.saved
-        lessons = [saved.moment.lesson, *(scene.moment.lesson for scene in saved.scenes)]
-        unchanged = any(now.moment.lesson.runs == lesson.runs for lesson in lessons)
-        return not unchanged or now.scenes is not saved.scenes
+        return self.origin.differs_from(self.document)
 
     def _show(self, document: Document) -> None:
         self.document, self._changed = document, True
@@ -66,18 +65,42 @@ class Studio:
 
     # Changes that can be undone
 
-    def commit(self, change: Document | Moment, new_data: bool = False) -> None:
-        """`new_data` means other points altogether, which bring their own view."""
+    def commit(self, change: Document | Moment, gesture: object = None) -> None:
+        """Changes in a row with the same `gesture` make one undo entry."""
         if change is self.moment:
             return
-        self.history.remember(Entry(self.document, self.source, new_data), self._gesture)
+        self.history.remember(Entry(self.document, self.origin), gesture or self._gesture)
         self._played, self._past_convergence = None, False
-        if new_data:
-            self.pause()
-            self.pipeline.forget()
-            self._hover, self._phase = Hover(), Phase.PICK
         self._show(replace(self.document, moment=change) if isinstance(change, Moment) else change)
         self.playing &= self.moment.stage.size > 0
+
+    def load(self, document: Document, origin: Origin | None = None) -> None:
+        """Other points altogether, which bring their own view. An origin makes it a new document.
+
+        Edits inside a scene are only playing around, and are not set aside.
+        """
+        if (origin and self.modified) or self.document.scene is None:
+            self._set_aside_work(scenes_leave=origin is not None and self.modified)
+        self.history.remember(Entry(self.document, self.origin, with_view=True), None)
+        self._arrive(Entry(document, origin or self.origin, with_view=True))
+
+    def load_points(self, moment: Moment, ready_made: bool, origin: Origin | None = None) -> None:
+        """A sample or a table. Scenes stay, so that one lesson can show several."""
+        self.load(replace(self.document, moment=moment, scene=None), origin)
+        self.origin.ready_made = moment.stage.points if ready_made else None
+
+    def _set_aside_work(self, scenes_leave: bool) -> None:
+        if (scenes_leave and self.document.scenes) or self.origin.lacks_points_of(self.document):
+            self.set_aside()
+
+    def _arrive(self, entry: Entry) -> None:
+        self.pause()
+        self.end_gesture()
+        if entry.with_view:
+            self.pipeline.forget()
+            self._hover, self._phase, self._past_convergence = Hover(), Phase.PICK, False
+        self.origin = entry.origin
+        self._show(entry.document)
 
     def edit(self, points: Points | None = None, **changes: Any) -> None:
         # No edit brings weights back from beyond 1e100, so it starts the run again.
@@ -85,29 +108,24 @@ class Studio:
             self.pipeline.shots(self.moment.lesson)[self.moment.lesson.focus].trained
         )
         self.commit(edits.edit(self.moment, points, lost, **changes))
+        self._dragging_points |= points is not None and self._gesture is not None
 
     def begin_gesture(self) -> None:
         """Until `end_gesture`, changes make one undo entry."""
         self._gesture = object()
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self._dragging_points = None, False
 
-    def open(self, document: Document, source: Path | None) -> None:
-        self.commit(document, new_data=True)
-        self.mark_saved(document, source)
-
-    def mark_saved(self, document: Document, source: Path | None) -> None:
-        self.saved, self.source = document, source
+    def mark_saved(self, origin: Origin, document: Document, path: Path) -> None:
+        origin.saved, origin.path = document, path
         self._show(self.document)
 
     def undo(self, backwards: bool = True) -> None:
-        entry = self.history.move(Entry(self.document, self.source), backwards)
-        self.pause()
-        if entry.with_view:
-            self.pipeline.forget()
-        self.source = entry.source
-        self._show(entry.document)
+        entry = self.history.move(Entry(self.document, self.origin), backwards)
+        if entry.origin is not self.origin and self.modified:
+            self._set_aside_work(scenes_leave=True)
+        self._arrive(entry)
 
     def redo(self) -> None:
         self.undo(backwards=False)
@@ -116,7 +134,7 @@ class Studio:
         """The scene itself is immutable, so playing around in it cannot spoil it."""
         if 0 <= index < len(self.document.scenes):
             scene = self.document.scenes[index]
-            self.commit(replace(self.document, moment=scene.moment, scene=index), new_data=True)
+            self.load(replace(self.document, moment=scene.moment, scene=index))
             self.play_scene()
 
     def play_scene(self) -> None:
@@ -251,7 +269,7 @@ class Studio:
     def _next_moment(self, now: float) -> Moment:
         moment = self.moment
         # Each step of a drag keeps its own copy of the points, which many points cannot afford.
-        held = self._gesture is not None and len(moment.stage.points) > MANY_POINTS
+        held = self._dragging_points and len(moment.stage.points) > MANY_POINTS
         if not self.playing or held or not self.pipeline.has_reached(moment):
             return moment
         due = self._pace.due(now, moment.view.speed, moment.step - moment.stage.step)
@@ -277,7 +295,7 @@ class Studio:
         if trained and snapshot and snapshot.moment.lesson is moment.lesson:
             if snapshot.moment is self._played:
                 self.playing = snapshot.step < self._limit()
-                moment = moment.at(snapshot.step)
+                moment = moment.at(max(moment.step, snapshot.step))
             if (end := snapshot.diverged_at) is not None and end <= moment.step:
                 self.playing, moment = False, replace(moment, step=end, reach=end)
             self.document = replace(self.document, moment=moment)

@@ -1,9 +1,10 @@
 """Undo and redo: stacks of documents that share their arrays."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from logit_gui.core.lesson import Document
+from logit_gui.core.points import bytes_held
+from logit_gui.studio.origin import Origin
 
 _MOST_ENTRIES = 500
 _MOST_BYTES = 400_000_000
@@ -12,8 +13,7 @@ _MOST_BYTES = 400_000_000
 @dataclass(frozen=True)
 class Entry:
     document: Document
-    source: Path | None
-    """The lesson file that Save writes to."""
+    origin: Origin
     with_view: bool = False
     """Whether going back to it brings back its view, as after other points were loaded."""
 
@@ -29,18 +29,13 @@ class Undo:
         self.future.clear()
         if gesture is None or gesture is not self._gesture:
             self.past.append(entry)
-            del self.past[: max(len(self.past) - _MOST_ENTRIES, self._too_heavy())]
+            del self.past[:-_MOST_ENTRIES]
+            while len(self.past) > 1 and self._bytes() > _MOST_BYTES:
+                del self.past[0]
         self._gesture = gesture
 
-    def _too_heavy(self) -> int:
-        """How many of the oldest entries must go for the rest to fit in memory."""
-        sizes = {}
-        for index in range(len(self.past) - 1, -1, -1):
-            points = self.past[index].document.moment.stage.points
-            sizes[id(points)] = 2 * points.x.nbytes
-            if sizes[id(points)] * len(sizes) > _MOST_BYTES:
-                return index
-        return 0
+    def _bytes(self) -> int:
+        return bytes_held(entry.document.moment.stage.points for entry in self.past)
 
     def move(self, now: Entry, backwards: bool) -> Entry:
         """The entry to go to, or `now` if there is none."""

@@ -66,7 +66,7 @@ def run(launch: Launch) -> None:
         if launch.speed:
             studio.look(speed=launch.speed)
         if launch.present:
-            studio.play_scene()
+            studio.enter_scene(0)
         if launch.play:
             with window.desk.guard():
                 studio.play()
@@ -113,7 +113,7 @@ class _Alarm(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self._last = ""
+        self._reported: set[str] = set()
         self.rang.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
     def hook(
@@ -127,9 +127,9 @@ class _Alarm(QObject):
             window.say(tr(error.message))
             return
         details = "".join(traceback.format_exception(error))
-        if details == self._last and window.board.notice.isVisible():
+        if details in self._reported and window.board.notice.isVisible():
             return  # A fault in drawing comes again with every repaint.
-        self._last = details
+        self._reported.add(details)
         print(details, file=sys.stderr)
         window.desk.studio.pause()
         text = tr("Something went wrong, but your points are safe. {error}", error=repr(error))

@@ -1,11 +1,14 @@
 """Keeps unsaved work on disk, so that neither quitting nor a crash loses it."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from logit_gui.core.lesson import Document
 from logit_gui.files.recovery import Entry, Recovery
+from logit_gui.studio.frame import MANY_POINTS
 from logit_gui.studio.worker import Worker
 from logit_gui.ui import preferences
 from logit_gui.ui.desk import Desk
@@ -20,6 +23,8 @@ def _lock(path: Path) -> QLockFile:
 
 
 class Autosave(QObject):
+    shelved = Signal()
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._desk, self._studio = desk, desk.studio
@@ -28,7 +33,9 @@ class Autosave(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._save_in_background)
         self._begin()
+        self._shelved: object = None
         desk.ticked.connect(self._watch)
+        desk.studio.set_aside = self._shelve
 
     def _begin(self) -> None:
         self._recovery = Recovery(preferences.home() / "unsaved")
@@ -46,7 +53,11 @@ class Autosave(QObject):
 
     def _content(self) -> object:
         work = self._work()
-        return work and (work.moment.lesson, work.scenes, self._studio.source)
+        if work is None:
+            return None
+        # The step and the view are kept too, once they stand still and where writing is cheap.
+        cheap = not self._studio.playing and len(work.moment.stage.points) <= MANY_POINTS
+        return work.moment if cheap else work.moment.lesson, work.scenes, self._studio.origin.path
 
     def _watch(self) -> None:
         with self._desk.guard():
@@ -58,28 +69,33 @@ class Autosave(QObject):
         if not self._worker.rested(0):
             self._timer.start()
             return
-        recovery, work, source = self._recovery, self._work(), self._studio.source
-        self._kept = self._content()
-        self._worker.want(
-            object(), lambda _: recovery.save(work, source) if work else recovery.discard()
+        keep = self._keeper()
+        self._worker.want(object(), lambda _: keep())
+
+    def _keeper(self) -> Callable[[], None]:
+        """What brings the file up to date with the work as it is now."""
+        self._kept, work = self._content(), self._work()
+        return (
+            partial(self._recovery.save, work, self._studio.origin.path)
+            if work
+            else self._recovery.discard
         )
 
     def save_now(self) -> None:
         """Raises `InputError` if the work cannot be kept."""
         self._worker.wait()
         self._worker.cancel()
-        if work := self._work():
-            self._recovery.save(work, self._studio.source)
-        else:
-            self._recovery.discard()
-        self._kept = self._content()
+        self._keeper()()
 
-    def shelve(self) -> None:
-        """Set the present work aside, before another document takes its place."""
-        if self._work():
-            self.save_now()
-            self._lock.unlock()
-            self._begin()
+    def _shelve(self) -> None:
+        """Leave the present work under File ▸ Unsaved work, and go on in a new file."""
+        if (content := self._content()) and content != self._shelved:
+            with self._desk.guard():
+                self.save_now()
+                self._shelved = content
+                self._lock.unlock()
+                self._begin()
+                self.shelved.emit()
 
     def abandoned(self) -> list[Entry]:
         """Work whose window is gone, newest first."""

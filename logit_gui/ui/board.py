@@ -121,6 +121,15 @@ class Board(QWidget):
         self._drawer.setVisible(bool(self.pane) and not self._presenting)
         self._actions.refresh()
 
+    def name_scene(self) -> None:
+        """Put the cursor in the title, where typing cannot set off the window's keys."""
+        if self.pane_name != "scenes":
+            self.toggle_pane("scenes")
+        if isinstance(self.pane, ScenesPane) and not self._presenting:
+            self.pane.show_frame(self._desk.studio.frame())
+            self.pane.title.setFocus()
+            self.pane.title.selectAll()
+
     def panel_in_focus(self) -> Plot:
         focused = self.focusWidget()
         return focused if isinstance(focused, Plot) else self.canvas

@@ -18,6 +18,7 @@ from logit_gui.files.opening import Opened, is_lesson, open_file, open_table
 from logit_gui.files.recovery import Entry
 from logit_gui.files.script import as_python
 from logit_gui.files.table import Table, read_pasted, read_table
+from logit_gui.studio.origin import Origin
 from logit_gui.ui import dialogs, preferences
 from logit_gui.ui.autosave import Autosave
 from logit_gui.ui.desk import Desk
@@ -34,14 +35,20 @@ class Documents(QObject):
         super().__init__(window)
         self._desk, self._studio, self._tasks, self._window = desk, desk.studio, tasks, window
         self.autosave = Autosave(desk)
+        self.autosave.shelved.connect(self._say_shelved)
+        self._name = ""
+        """Of the table last opened, to suggest for saving."""
         self.table: tuple[Table, Choice] | None = None
         """The table last read and how, kept so that other columns can be chosen."""
 
+    def _say_shelved(self) -> None:
+        self.said.emit(tr("Your earlier work is kept under File ▸ Unsaved work."), False)
+
     # In
 
-    def _take(self, document: Document, source: Path | None) -> None:
-        self.autosave.shelve()
-        self._studio.open(document, source)
+    def _take(self, document: Document, path: Path | None, saved: Document | None = None) -> None:
+        self.table, self._name = None, ""
+        self._studio.load(document, Origin(saved or document, path))
         self.opened.emit()
 
     def new(self, columns: int) -> None:
@@ -86,6 +93,7 @@ class Documents(QObject):
         choice: Choice,
         changes: dict[str, Any],
         path: Path | None,
+        previewed: bool = False,
     ) -> None:
         def job(progress: Progress) -> tuple[Table, Opened | InputError]:
             table = read(lambda share: progress(0.8 * share))
@@ -99,30 +107,32 @@ class Documents(QObject):
         def done(result: tuple[Table, Opened | InputError]) -> None:
             table, opened = result
             if isinstance(opened, Opened):
-                self._take_table(table, opened, path)
+                self._take_table(table, opened, path, previewed)
             else:
                 self._ask_columns(
                     table,
                     choice,
-                    lambda chosen: self._import(lambda _: table, chosen, changes, path),
+                    lambda chosen: self._import(lambda _: table, chosen, changes, path, True),
                 )
 
         self._tasks.run(tr("Opening…"), lambda reporter: job(reporter.progress), done)
 
-    def _take_table(self, table: Table, opened: Opened, path: Path | None) -> None:
-        """A table replaces the points. Scenes stay, so that one lesson can show several tables."""
+    def _take_table(self, table: Table, opened: Opened, path: Path | None, previewed: bool) -> None:
         assert opened.dataset is not None
         studio, moment = self._studio, opened.document.moment
-        view = studio.moment.view.fitted(moment.stage.points)
-        studio.commit(
-            replace(studio.document, moment=replace(moment, view=view), scene=None), new_data=True
+        moment = replace(moment, view=studio.moment.view.fitted(moment.stage.points))
+        # Outside a lesson with scenes, a table is a new document that Save must find a name for.
+        origin = (
+            None
+            if studio.document.scenes
+            else Origin(opened.document if path else Document.blank())
         )
         self.table = table, opened.dataset.choice
+        studio.load_points(moment, ready_made=path is not None, origin=origin)
         if path:
+            self._name = path.name
             preferences.note_recent(path)
-        if not studio.document.scenes:
-            studio.mark_saved(studio.document if path else studio.saved, None)
-        if opened.dataset.notes:
+        if opened.dataset.notes and not previewed:
             self.said.emit("\n".join(map(tr, opened.dataset.notes)), True)
         self.opened.emit()
 
@@ -138,13 +148,14 @@ class Documents(QObject):
             table, choice = self.table
             kept = asdict(self._studio.moment.stage.settings) | {"start": "zero"}
             self._ask_columns(
-                table, choice, lambda chosen: self._import(lambda _: table, chosen, kept, None)
+                table,
+                choice,
+                lambda chosen: self._import(lambda _: table, chosen, kept, None, True),
             )
 
     def restore(self, entry: Entry) -> None:
         def done(document: Document) -> None:
-            self._take(document, entry.source)
-            self._studio.mark_saved(Document.blank(), entry.source)
+            self._take(document, entry.source, saved=Document.blank())
             self.autosave.save_now()
             entry.remove()
 
@@ -158,11 +169,13 @@ class Documents(QObject):
     def suggested(self, suffix: str) -> Path:
         recent = preferences.recent_files()
         folder = recent[0].parent if recent else Path.home()
-        return (self._studio.source or folder / tr("lesson")).with_suffix(suffix)
+        return (self._studio.origin.path or folder / (self._name or tr("lesson"))).with_suffix(
+            suffix
+        )
 
     def save(self) -> None:
-        if self._studio.source:
-            self.save_to(self._studio.source)
+        if self._studio.origin.path:
+            self.save_to(self._studio.origin.path)
         else:
             self.save_as()
 
@@ -172,12 +185,11 @@ class Documents(QObject):
     def save_to(self, path: Path) -> None:
         if not is_lesson(path):
             raise InputError("A lesson's file name must end in .logit.")
-        document, source = self._studio.document, self._studio.source
+        document, origin = self._studio.document, self._studio.origin
 
         def done(_: None) -> None:
             preferences.note_recent(path)
-            if self._studio.source == source:  # Unless another lesson was opened meanwhile.
-                self._studio.mark_saved(document, path)
+            self._studio.mark_saved(origin, document, path)
 
         self._tasks.run(
             tr("Saving…"),

@@ -114,6 +114,8 @@ class Export:
         if self.animated:
             moment = replace(moment, step=last_step(moment), reach=last_step(moment))
             self.require_steps(moment.step)
+            if moment.step > 1000 * (self.first_step + 1):  # Or most frames would draw a sliver.
+                moment = replace(moment, view=replace(moment.view, log_steps=True))
         moment.stage.require_points()
         return moment
 

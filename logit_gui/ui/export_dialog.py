@@ -177,7 +177,7 @@ class ExportDialog(QDialog):
             self._figure.close()
         self._desk.look = Look(self.theme.value())
         self._desk.studio.panels = frozenset(export.panels)
-        self._desk.studio.open(Document(moment), None)
+        self._desk.studio.load(Document(moment))
         # At twice the size shown, as small type scales down better than it draws.
         size = QSize(*export.size).scaled(_PREVIEW * 2, Qt.AspectRatioMode.KeepAspectRatio)
         self._figure = Figure(

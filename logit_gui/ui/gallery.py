@@ -30,7 +30,7 @@ class Sampler:
         moment = self._studio.moment
         points, names, scale = load_sample(name, self.size, self.noise, moment.stage.settings.seed)
         self.name = name if name in SAMPLES else self.name
-        self._studio.commit(edits.with_sample(moment, points, names, scale), new_data=True)
+        self._studio.load_points(edits.with_sample(moment, points, names, scale), ready_made=True)
 
 
 class _Thumbnail(QToolButton):

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QSlider,
     QToolButton,
+    QWidget,
 )
 
 from logit_gui.files.resources import resource
@@ -56,6 +57,7 @@ class Field(QLineEdit):
         self._suggestions: list[str] = []
         describe(self, name, tip)
         self.editingFinished.connect(self._finish)
+        self.textEdited.connect(lambda _: self._watch_others(True))
 
     def sizeHint(self) -> QSize:
         return QSize(
@@ -102,7 +104,28 @@ class Field(QLineEdit):
     def focusInEvent(self, event: Any) -> None:
         super().focusInEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._by_mouse = event.reason() == Qt.FocusReason.MouseFocusReason
+            tabs = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+            self._by_mouse = event.reason() not in tabs
+
+    def focusOutEvent(self, event: Any) -> None:
+        self._watch_others(False)
+        super().focusOutEvent(event)
+
+    def _watch_others(self, watch: bool) -> None:
+        if app := QCoreApplication.instance():
+            (app.installEventFilter if watch else app.removeEventFilter)(self)
+
+    def eventFilter(self, target: QObject, event: QEvent) -> bool:
+        """Other controls and shortcuts do not take the focus, but must see what was typed."""
+        clicked = event.type() == QEvent.Type.MouseButtonPress and isinstance(target, QWidget)
+        if (clicked and target is not self) or event.type() in (
+            QEvent.Type.Shortcut,
+            QEvent.Type.Close,
+        ):
+            self._watch_others(False)
+            self._finish()
+            self._let_go()
+        return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -43,14 +43,14 @@ def build_menus(window: Window, actions: Actions) -> None:
 
 class _Menu:
     def __init__(self, menu: QMenu, actions: Actions) -> None:
-        self.menu, self._actions = menu, actions
+        self.menu, self.actions = menu, actions
         self.separate = menu.addSeparator
 
     def add(self, *arguments: Any, **options: Any) -> None:
-        self.menu.addAction(self._actions.add(*arguments, **options))
+        self.menu.addAction(self.actions.add(*arguments, **options))
 
     def nested(self, title: str) -> _Menu:
-        return _Menu(self.menu.addMenu(title), self._actions)
+        return _Menu(self.menu.addMenu(title), self.actions)
 
     def filled_when_opened(self, title: str, fill: Callable[[QMenu], None]) -> None:
         menu = self.menu.addMenu(title)
@@ -153,6 +153,7 @@ def _edit(menu: _Menu, window: Window) -> None:
             key,
             tip=tip,
             checked=lambda tool=tool: desk.tool == tool,
+            enabled=lambda: not window.presenting,  # A clicker's "blank screen" button sends B.
         )
     menu.add(
         "keyboard",
@@ -251,6 +252,7 @@ def _run(menu: _Menu, window: Window) -> None:
         "W",
         tip=tr("Apply edits from step 0, so that the whole run is redrawn as you drag."),
         checked=lambda: studio.moment.view.what_if,
+        enabled=lambda: not window.presenting,
     )
     for name, text, key, factor in (
         ("rate-up", tr("Double the rate"), "]", 2),
@@ -371,15 +373,11 @@ def _view(menu: _Menu, window: Window) -> None:
                 partial(window.prefer, field, value),
                 checked=lambda field=field, value=value: window.preferred[field] == value,
             )
+    menu.add("present", tr("Present"), window.present_from_start, "F5")
     menu.add(
-        "present",
-        tr("Present"),
-        lambda: window.present(not window.presenting),
-        "F5",
-        "Shift+F5",
-        checked=lambda: window.presenting,
+        "present-here", tr("Present from this scene"), partial(window.present, True), "Shift+F5"
     )
-    menu.add("escape", tr("Leave presenter mode, or dismiss"), window.escape, "Esc")
+    menu.actions.add("escape", tr("Leave presenter mode, or dismiss"), window.escape, "Esc")
 
 
 def _lessons(menu: _Menu, window: Window) -> None:
@@ -391,8 +389,7 @@ def _lessons(menu: _Menu, window: Window) -> None:
     def add_scene() -> None:
         title = tr("Scene {number}", number=len(studio.document.scenes) + 1)
         studio.commit(edits.add_scene(studio.document, title))
-        if window.pane != "scenes":
-            window.board.toggle_pane("scenes")
+        window.board.name_scene()
 
     for name, title in LESSON_TITLES.items():
         menu.add(f"lesson-{name}", tr(title), partial(window.documents.open_built_in, name))

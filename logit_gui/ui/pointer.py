@@ -199,6 +199,7 @@ class PointEditor(Plot):
                 self._place(cursor, shifted)
             elif key in (Key.Key_Delete, Key.Key_Backspace):
                 self._held = None
+                self.studio.end_gesture()
                 self._erase(cursor)
         self.viewport().update()
 

@@ -19,11 +19,13 @@ def three_rates(studio: Studio, tasks: Tasks) -> None:
     studio.require_points()
     run = studio.moment.lesson.folded(studio.moment.step).run
     known = studio.pipeline.survey_for(run)
-    tasks.run(
-        tr("Finding three rates…"),
-        lambda reporter: jobs("rate_map").three_rates(run, known, reporter),
-        lambda rates: start(studio, [{"rate": rate} for rate in rates], focus=1),
-    )
+
+    def race(rates: tuple[float, ...]) -> None:
+        if studio.moment.lesson.folded(studio.moment.step).run == run:  # Else they no longer fit.
+            start(studio, [{"rate": rate} for rate in rates], focus=1)
+
+    title = tr("Finding three rates…")
+    tasks.run(title, lambda reporter: jobs("rate_map").three_rates(run, known, reporter), race)
 
 
 def batch_sizes(studio: Studio) -> None:

@@ -1,10 +1,10 @@
 """Scenes: the pane that edits them, and the caption that presents them."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit, QVBoxLayout, QWidget
 
 from logit_gui.core.lesson import Document
+from logit_gui.core.messages import InputError
 from logit_gui.core.settings import SPECS
 from logit_gui.studio import edits
 from logit_gui.studio.frame import Frame
@@ -12,23 +12,6 @@ from logit_gui.ui import inputs, widgets
 from logit_gui.ui.actions import Actions
 from logit_gui.ui.desk import Desk
 from logit_gui.ui.i18n import tr
-
-
-class _CaptionEdit(QPlainTextEdit):
-    """One spell of typing is one undo entry."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(tabChangesFocus=True, placeholderText=tr("Caption"))
-        self._desk = desk
-        self.setAccessibleName(tr("Caption"))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self._desk.studio.begin_gesture()
-        super().focusInEvent(event)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._desk.studio.end_gesture()
-        super().focusOutEvent(event)
 
 
 class ScenesPane(QWidget):
@@ -44,7 +27,8 @@ class ScenesPane(QWidget):
         self.title = inputs.Field(
             desk, tr("Title"), tr("The scene's heading."), lambda text: self._change(title=text)
         )
-        self.caption = _CaptionEdit(desk)
+        self.caption = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("Caption"))
+        self.caption.setAccessibleName(tr("Caption"))
         self.caption.textChanged.connect(lambda: self._change(caption=self.caption.toPlainText()))
         tip = tr("On entering the scene, play up to this step. Leave it empty to stand still.")
         self.play_to = inputs.Field(desk, tr("Play to step"), tip, self._set_play_to)
@@ -82,12 +66,19 @@ class ScenesPane(QWidget):
 
     def _change(self, **changes: object) -> None:
         if (index := self._studio.document.scene) is not None:
-            self._studio.commit(edits.change_scene(self._studio.document, index, **changes))
+            # One spell of typing is one undo entry.
+            typing = self.caption if "caption" in changes else None
+            self._studio.commit(edits.change_scene(self._studio.document, index, **changes), typing)
 
     def _set_play_to(self, text: str) -> None:
-        self._change(
-            play_to=SPECS["steps"].check(tr("Play to step"), text) if text.strip() else None
-        )
+        step = SPECS["steps"].check(tr("Play to step"), text) if text.strip() else None
+        scene = self._studio.document.current_scene
+        if scene and step is not None and step <= scene.moment.step:
+            raise InputError(
+                "This scene begins at step {step:,}. Give a later step, or rewind and Update.",
+                step=scene.moment.step,
+            )
+        self._change(play_to=step)
 
     def _move(self, by: int) -> None:
         if (index := self._studio.document.scene) is not None:
@@ -109,6 +100,9 @@ class ScenesPane(QWidget):
         for control in self._needing_scene:
             control.setEnabled(scene is not None)
         self.title.show_value(scene.title if scene else "")
+        self.play_to.setPlaceholderText(
+            tr("from {step:,}", step=scene.moment.step) if scene else ""
+        )
         self.play_to.show_value(
             "" if scene is None or scene.play_to is None else str(scene.play_to)
         )

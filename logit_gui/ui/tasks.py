@@ -107,7 +107,7 @@ class Activity(QWidget):
 
     def _show_frame(self, frame: Frame) -> None:
         wanted = frame.moment.step
-        if frame.shot.step >= wanted or frame.playing:
+        if frame.shot.step >= wanted:
             self._replay = None
         else:
             self._replay = (

@@ -59,11 +59,12 @@ class RateSlider(inputs.Slider):
     def __init__(self, desk: Desk) -> None:
         tip = tr(
             "How far each step moves the weights. For a full batch, green is safe, amber usually "
-            "converges and red never does."
+            "converges and red never does. Smaller batches need smaller rates, so the colours pale."
         )
         super().__init__(desk, tr(SPECS["rate"].label), tip, 0, 1, self._set_rate)
         self.setSingleStep(5)
         self.setPageStep(_NOTCHES_PER_DECADE)
+        self._exact = True
         self._limits: tuple[float | None, float | None] = (None, None)
 
     def _set_rate(self, notch: int) -> None:
@@ -73,8 +74,9 @@ class RateSlider(inputs.Slider):
         settings = frame.stage.settings
         plain = frame.survey and settings.optimizer == "sgd"
         limits = frame.survey.terrain.rates(settings) if frame.survey and plain else (None, None)
-        if limits != self._limits:
-            self._limits = limits
+        exact = frame.stage.batch == frame.stage.size
+        if (limits, exact) != (self._limits, self._exact):
+            self._limits, self._exact = limits, exact
             self.update()
         notch = round(math.log10(settings.rate) * _NOTCHES_PER_DECADE)
         if not self.isSliderDown():
@@ -99,7 +101,8 @@ class RateSlider(inputs.Slider):
             (safe, theme.good),
         ):
             end = min(float(canvas.x(math.log10(rate) * _NOTCHES_PER_DECADE)), canvas.right)
-            canvas.line((canvas.left, max(end, canvas.left)), (y, y), colour, 6)
+            shade = colour if self._exact else blend(theme.window, colour, 0.4)
+            canvas.line((canvas.left, max(end, canvas.left)), (y, y), shade, 6)
 
 
 class Transport(QWidget):
@@ -123,7 +126,11 @@ class Transport(QWidget):
         }
         spec = SPECS["rate"]
         self.rate = inputs.Field(
-            desk, tr(spec.label), tr(spec.help), lambda text: desk.studio.edit(rate=text), 7
+            desk,
+            tr(spec.label),
+            tr(spec.help),
+            lambda text: desk.studio.edit(rate=spec.check(tr(spec.label), text)),
+            7,
         )
         self.rate.setProperty("role", "heading")
         self._shown: object = None

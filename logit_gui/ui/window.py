@@ -99,15 +99,16 @@ class Window(QMainWindow):
             moment.lesson,
             moment.view,
             studio.document.scenes,
-            studio.saved,
-            studio.source,
+            studio.origin.saved,
+            studio.origin.path,
             self.commands,
         )
         if (shown := (state, len(history.past), len(history.future))) == self._shown:
             return  # Only the playhead has moved.
         self._shown = shown
         self.commands.refresh()
-        name = studio.source.name.replace("[*]", "[*][*]") if studio.source else tr("Untitled")
+        path = studio.origin.path
+        name = path.name.replace("[*]", "[*][*]") if path else tr("Untitled")
         self.setWindowTitle(f"{name}[*] — logit-gui")
         self.setWindowModified(studio.modified)
 
@@ -151,6 +152,11 @@ class Window(QMainWindow):
         if (look, chrome) != (self.desk.look, self.desk.chrome):
             self.desk.restyle(look, chrome)
 
+    def present_from_start(self) -> None:
+        if self.desk.studio.document.current_scene and not self.presenting:
+            self.desk.studio.enter_scene(0)
+        self.present(True)
+
     def present(self, presenting: bool) -> None:
         if presenting == self.presenting:
             return
@@ -158,9 +164,10 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         self.board.present(presenting)
         if presenting:
-            self._before_presenting = self.saveGeometry()
+            self._before_presenting, self.desk.tool = self.saveGeometry(), "point"
             self.board.canvas.setFocus()
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+        self.setWindowState(state | full if presenting else state & ~full)
         self._restyle()
         self.commands.refresh()
         self.desk.framed.emit(self.desk.studio.frame())
@@ -231,7 +238,7 @@ class Window(QMainWindow):
             "geometry", self._before_presenting if self.presenting else self.saveGeometry()
         )
         preferences.remember("sizes", self.board.cards.sizes_state())
-        preferences.remember("pane", self.pane)
+        preferences.remember("pane", self.pane if self.pane == "settings" else "")
         self.documents.autosave.close()
         self.desk.close()
         self.closed.emit()

@@ -125,3 +125,9 @@ def test_many_points_sorted_by_class_are_judged_as_few_are(options, status):
     y = X @ (1, -0.5) + random.logistic(size=len(X)) > 0.5
     order = np.argsort(y)
     assert logit_gui.train(X[order], y[order], **options).status == status
+
+
+def test_a_rate_that_throws_the_loss_up_is_called_out_within_the_first_steps():
+    points = SAMPLES["overlapping"].draw()
+    wild, calm = (logit_gui.train(points.x, points.y, rate=rate, steps=40) for rate in (30, 0.1))
+    assert (wild.status, calm.status) == ("oscillating", "descending")

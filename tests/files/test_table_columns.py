@@ -39,7 +39,7 @@ def test_columns_by_name_number_or_other_case() -> None:
     assert dataset.choice == Choice(("wing", "bill"), "sex", "m", "f")
     assert dataset.dropped == 2
     assert [str(note) for note in dataset.notes] == [
-        "Rows left out for a missing or unreadable value: 2 (lines 5–6)."
+        "Rows left out for a missing or unreadable value: 2 (at line 5–6)."
     ]
 
 
@@ -53,7 +53,7 @@ def test_one_class_against_the_rest() -> None:
 def test_two_classes_of_three() -> None:
     dataset = select(BIRDS, Choice(("bill",), "kind", "gull", "skua"))
     assert dataset.points.y.tolist() == [1, 0, 1]
-    assert str(dataset.notes[0]) == "Rows left out for having another label: 2 (lines 3, 6)."
+    assert str(dataset.notes[0]) == "Rows left out for having another label: 2 (at line 3, 6)."
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_dressed_numbers_are_read_and_reported(cell: str, value: float) -> None:
 def test_other_cells_are_left_out_and_reported(cell: str) -> None:
     assert column("7", cell, "8") == (
         [7, 8],
-        ["Rows left out for a missing or unreadable value: 1 (lines 3)."],
+        ["Rows left out for a missing or unreadable value: 1 (at line 3)."],
     )
 
 

@@ -33,7 +33,7 @@ def test_opening_a_table_names_the_axes_reports_bad_rows_and_can_be_undone(user,
     frame = pick_file(user, "Ctrl+O", table)
     assert (frame.points.y.tolist(), frame.stage.settings.scale) == ([1, 0, 0, 1], True)
     assert user.board.canvas.across.title == "x₁ = a<b"
-    assert "1 (lines 4)" in user.notice
+    assert "1 (at line 4)" in user.notice
     user.press("Ctrl+Z")
     assert len(user.settle().points) == 1
 
@@ -99,7 +99,7 @@ def test_undoing_an_open_does_not_save_over_the_opened_lesson(user, tmp_path):
     user.window.documents.open(tmp_path / "theirs.logit")
     user.settle()
     user.press("Ctrl+Z")
-    assert user.studio.source is None
+    assert user.studio.origin.path is None
 
 
 def test_replaying_to_a_very_late_step_shows_progress_and_can_be_cancelled(user):
@@ -127,12 +127,53 @@ def test_each_window_keeps_its_own_work_and_the_next_start_offers_it(open_window
     assert third.window.documents.autosave.abandoned() == []
 
 
-def test_new_sets_unsaved_work_aside(user):
-    user.sample("rings")
+def shelved(user):
+    entries = user.window.documents.autosave.abandoned()
+    return [len(entry.load().moment.stage.points) for entry in entries]
+
+
+@pytest.mark.parametrize("command", ["new", "sample-xor", "lesson-separable", "table"])
+def test_drawn_points_are_set_aside_when_others_replace_them(user, table, command):
+    user.click(1, 1)
+    user.click(2, 2)
+    user.window.documents.open(table) if command == "table" else user.choose(command)
+    user.studio.pause()
+    assert len(user.settle().points) != 2
+    user.choose("sample-rings")
+    user.choose("sample-moons")
+    assert shelved(user) == [2]
+
+
+def test_undoing_a_restore_does_not_lose_the_work(user):
+    user.click(1, 1)
     user.press("Ctrl+N")
-    assert not len(user.settle().points)
-    (entry,) = user.window.documents.autosave.abandoned()
-    assert len(entry.load().moment.stage.points) == 60
+    documents = user.window.documents
+    documents.restore(*documents.autosave.abandoned())
+    assert (len(user.settle().points), shelved(user)) == (1, [])
+    user.press("Ctrl+Z")
+    assert (len(user.settle().points), shelved(user)) == (0, [1])
+
+
+def test_save_follows_its_own_document_through_undo_and_new(user, tmp_path):
+    documents = user.window.documents
+    for x, name in ((1, "first.logit"), (2, "second.logit")):
+        user.click(x, x)
+        documents.save_to(tmp_path / name)
+        user.settle()
+    user.press("Ctrl+Z")
+    assert user.studio.origin.path.name == "second.logit"
+    documents.save_to(tmp_path / "third.logit")
+    documents.new(2)
+    user.settle()
+    assert user.studio.origin.path is None
+
+
+def test_a_title_still_being_typed_goes_to_its_own_scene(user):
+    user.press("Ctrl+Shift+N", "Ctrl+Shift+N")
+    user.settle()
+    user.press(*"REST", "PgUp")
+    assert [scene.title.lower() for scene in user.studio.document.scenes] == ["scene 1", "rest"]
+    assert user.window.desk.tool == "point"
 
 
 def test_quitting_asks_only_when_the_work_cannot_be_kept(user, private_home):
@@ -144,7 +185,7 @@ def test_quitting_asks_only_when_the_work_cannot_be_kept(user, private_home):
 
 def test_scenes_are_edited_undoably_and_playing_in_one_does_not_spoil_it(user):
     user.sample("xor")
-    user.press("Ctrl+Shift+N")
+    user.press("Ctrl+Shift+N", "Return")
     user.sample("hours")
     user.press("Ctrl+Shift+N")
     user.settle()

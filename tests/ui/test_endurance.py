@@ -68,6 +68,7 @@ class Monkey:
         self.moves += [self.command, self.scrub, self.scrub, self.rearrange, self.file]
 
     def key(self):
+        self.user.board.canvas.setFocus()
         self.user.press(self.dice.choice(KEYS))
 
     def mouse(self):

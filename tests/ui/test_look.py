@@ -105,7 +105,8 @@ def test_presenter_mode_hides_the_controls_but_keeps_working(user):
     assert user.window.isFullScreen() and not user.board.toolbar.isVisible()
     assert user.window.desk.look.scale > 1
     user.click(1, 1)
-    user.press("]", "Space")
+    user.press("B", "]", "Space")
+    assert user.window.desk.tool == "point"
     assert (user.studio.playing, user.moment.stage.settings.rate) == (True, 0.2)
     user.press("Escape")
     assert not user.window.isFullScreen() and user.board.toolbar.isVisible()

@@ -24,7 +24,7 @@ def show(user, x, y, **settings):
     points = Points.of(x, y)
     run = Run.of(points, Settings(**{"scale": False} | settings))
     lesson = Lesson((run,), names=Names(("a", "b")[: points.columns]))
-    user.studio.open(Document(Moment(lesson, view=View(tab="maths"))), None)
+    user.studio.load(Document(Moment(lesson, view=View(tab="maths"))))
     user.settle()
     return user.panel("maths")
 

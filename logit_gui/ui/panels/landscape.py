@@ -46,7 +46,7 @@ class LandscapePanel(Plot):
         )
         self._pickers = [inputs.Picker(tip, tip, self._pick_axes) for tip in tips]
         hint = widgets.Line("muted")
-        hint.setText(tr("Click or drag to set the start. Scroll to zoom."))
+        hint.setText(tr("Drag to set the start."))
         return widgets.row(self._pickers[0], "×", self._pickers[1], hint)
 
     def _pick_axes(self, _chosen: object) -> None:

@@ -58,6 +58,18 @@ def _floor(frame: Frame) -> float | None:
     return _optimum(frame) if frame.view.optimum and not _shift(frame) else None
 
 
+def _floor_since(frame: Frame) -> int:
+    """The step from which the points and penalties have been as they are now."""
+    run, now = frame.moment.lesson.run, frame.stage
+    since = now.step
+    for stage in reversed(run.stages[: run.index_at(now.step)]):
+        penalties = [(each.settings.l2, each.settings.l1) for each in (stage, now)]
+        if stage.points is not now.points or penalties[0] != penalties[1]:
+            break
+        since = stage.step
+    return since
+
+
 def _held_out_colour(theme: Theme, frame: Frame) -> str:
     return theme.muted if frame.racing else theme.bad
 
@@ -86,7 +98,7 @@ class LossPanel(Plot):
             low = 1 / round_up(1.05 / max(low, _SMALLEST))
             return across, Scale(low, round_up(max(highs.max() * 1.02, 2 * low)), title, log=True)
         # One wild run in a race must not flatten the others.
-        high = min(highs.max(), max(highs[frame.moment.lesson.focus], 2.0))
+        high = min(highs.max(), max(highs[frame.moment.lesson.focus], 1.9))
         return across, Scale(0, round_up(max(high * 1.03, 0.75), (1, 1.5, 2, 3, 5, 8)), title)
 
     def header(self, frame: Frame) -> float:
@@ -98,13 +110,9 @@ class LossPanel(Plot):
     def draw_backdrop(self, canvas: Canvas, frame: Frame) -> None:
         self.grid(canvas)
         if (floor := _floor(frame)) is not None:
-            with canvas.clipped():
-                canvas.level(
-                    float(canvas.y(floor)),
-                    marks.optimum_colour(canvas.theme, frame),
-                    1.6,
-                    dashed=True,
-                )
+            x, y = self._spot(canvas, frame.shot, _floor_since(frame), floor, _unit(frame))
+            colour = marks.optimum_colour(canvas.theme, frame)
+            canvas.line((x, canvas.right), (y, y), colour, 1.6, dashed=True)
         if frame.stage.size:
             self._draw_key(canvas, frame)
 

@@ -186,21 +186,20 @@ class RateMapPanel(Plot):
         now = tr("now {value}", value=number(settings.rate))
         entries.append((now, marks.run_colour(theme, frame.shot), "solid"))
         marks.line_key(canvas, entries)
-        exact = frame.stage.batch == frame.stage.size and (
-            settings.optimizer,
-            settings.schedule,
-        ) == ("sgd", "constant")
-        if not exact:
-            note = tr("safe and critical are full-batch values")
-            canvas.text(
-                canvas.left + 10 * u, canvas.top + 12 * u, note, theme.muted, 11, backed=True
-            )
         stages = frame.moment.lesson.stages_at(frame.moment.step)
         for shot, stage in zip(frame.shots, stages, strict=True):
-            x = float(canvas.x(stage.settings.rate).clip(canvas.left, canvas.right))
-            colour = marks.run_colour(theme, shot)
-            canvas.upright(x, colour, 2.4 if shot is frame.shot else 1.2)
-            canvas.markers(x, canvas.bottom, "triangle", 11, colour, theme.paper)
+            if chart.rates[0] <= stage.settings.rate <= chart.rates[-1]:
+                x, colour = float(canvas.x(stage.settings.rate)), marks.run_colour(theme, shot)
+                canvas.upright(x, colour, 2.4 if shot is frame.shot else 1.2)
+                canvas.markers(x, canvas.bottom, "triangle", 11, colour, theme.paper)
+        plain = (settings.optimizer, settings.schedule) == ("sgd", "constant")
+        if not plain or frame.stage.batch < frame.stage.size:
+            x, y, note = (
+                canvas.left + 10 * u,
+                canvas.top + 12 * u,
+                tr("safe and critical are full-batch values"),
+            )
+            canvas.text(x, y, note, theme.muted, 12, backed=True)
 
     def _cell_at(self, chart: RateMap, position: QPointF) -> tuple[int, int]:
         rate, height = self.value_at(position)
