@@ -141,6 +141,11 @@ class Cards(QSplitter):
     def panel(self, name: str) -> Plot:
         return self._page(name).panel
 
+    def take_focus(self) -> None:
+        panel = self.panel(self._desk.studio.moment.view.maximised or "data")
+        panel.setFocus()
+        panel.tabbed_to = False
+
     def present(self, presenting: bool) -> None:
         self._presenting = presenting
         self.show_frame(self._desk.studio.frame())
@@ -150,12 +155,7 @@ class Cards(QSplitter):
         arrangement = (view.tab, view.beside, view.maximised, self._presenting)
         if arrangement != self._arrangement:
             self._arrangement = arrangement
-            on_a_panel = isinstance(self.window().focusWidget(), Plot)
             self._arrange(view)
-            if on_a_panel:  # Or Qt would hand the focus, and with it Space, to some button.
-                panel = self.panel(view.maximised or "data")
-                panel.setFocus()
-                panel.tabbed_to = False
         for name in view.panels:
             self.panel(name).show_frame(frame)
 

@@ -165,7 +165,7 @@ class Window(QMainWindow):
         self.board.present(presenting)
         if presenting:
             self._before_presenting, self.desk.tool = self.saveGeometry(), "point"
-            self.board.canvas.setFocus()
+            self.board.cards.take_focus()
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if presenting else state & ~full)
         self._restyle()
@@ -181,19 +181,29 @@ class Window(QMainWindow):
         elif self.board.notice.isVisible():
             self.board.notice.hide()
         elif self.focusWidget() and not isinstance(self.focusWidget(), Plot):
-            self.board.canvas.setFocus()
+            self.board.cards.take_focus()
         else:
             self.desk.studio.look(maximised="")
 
     # Qt's events
 
-    def _focus_changed(self, _old: QWidget | None, new: QWidget | None) -> None:
+    def _focus_changed(self, old: QWidget | None, new: QWidget | None) -> None:
+        # Qt hands a focus that nothing holds to some button, which would then swallow Space.
+        vanished = (
+            old is not None and old.window() is self and not (old.isVisible() and old.isEnabled())
+        )
+        if vanished or self.focusWidget() is None:
+            QTimer.singleShot(0, self, self._focus_a_panel)
         control = (
             new is not None
             and new.window() is self
             and not isinstance(new, Plot | QLineEdit | QMenuBar)
         )
         self.commands.lend_keys(control)
+
+    def _focus_a_panel(self) -> None:
+        if not isinstance(self.focusWidget(), QLineEdit):
+            self.board.cards.take_focus()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:

@@ -1,7 +1,15 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 from logit_gui.core.samples import SAMPLES
 from logit_gui.core.settings import SPECS
@@ -59,6 +67,26 @@ def test_raising_the_degree_turns_scaling_on_and_restarts_undoably(user, control
 
 def test_space_plays_after_a_value_is_typed(user, controls):
     user.type(user.board.transport.rate, "0.3")
+    user.press("Space")
+    assert user.studio.playing
+
+
+@pytest.mark.parametrize("keys", [("Ctrl+G",), ("S",), ("Ctrl+2", "Ctrl+3")])
+def test_space_still_plays_after_the_focus_was_left_without_a_home(user, controls, keys):
+    user.type(user.board.transport.rate, "0.3")
+    user.settle()
+    if keys == ("S",):
+        controls["order"].setFocus()
+        user.push(user.board.toolbar.buttons["settings"])
+    elif keys == ("Ctrl+G",):
+        user.press(*keys)
+        user.dialog(QDialog).reject()
+        user.activate()
+    else:
+        user.click(10, 0.5, panel="loss")
+        user.press(*keys)
+    user.wait_until(lambda: user.window.focusWidget() is user.board.canvas)
+    user.settle()
     user.press("Space")
     assert user.studio.playing
 
