@@ -115,6 +115,8 @@ class Canvas:
             area.top(),
             area.bottom(),
         )
+        self.hair = 1 / self.u if self.u < 2 else 0.6
+        """A thin line's width: one pixel, which Qt draws quickest, unless the screen is huge."""
         self.vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
         painter.setRenderHint(_SMOOTH_EDGES)
 

@@ -62,7 +62,7 @@ def ring(canvas: Canvas, xs: ArrayLike, ys: ArrayLike, size: float, colour: Colo
 def stems(canvas: Canvas, frame: Frame, xs: Floats, z: Floats) -> None:
     """From each label to its probability. The length of a stem is p − y."""
     ends, labels = canvas.y(logistic.sigmoid(z)), frame.points.y
-    opacity, width = (0.55, 2) if len(xs) <= 120 else (0.35, 1 / canvas.u)
+    opacity, width = (0.55, 2) if len(xs) <= 120 else (0.35, canvas.hair)
     for label, colour in enumerate(canvas.theme.classes):
         start = canvas.y(label)
         mine = (labels == label) & (np.abs(ends - start) > 2)
@@ -132,7 +132,7 @@ def series(
     their highest, so that thinning hides no oscillation."""
     if len(xs) < 2:
         return
-    hair, columns = 1 / canvas.u, (xs * (1 / bucket)).astype(np.intp)
+    hair, columns = canvas.hair, (xs * (1 / bucket)).astype(np.intp)
     firsts = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1])
     if len(xs) < 2.5 * len(firsts):
         calm = np.abs(np.diff(ys)).sum() < _WIDE_LINE_BUDGET * canvas.u / runs

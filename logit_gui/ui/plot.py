@@ -215,7 +215,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def grid(self, canvas: Canvas, colour: Colour | None = None) -> None:
         with canvas.aliased():
             x0, y0, x1, y1 = self._grid
-            canvas.segments(x0, y0, x1, y1, colour or canvas.theme.grid, 1 / canvas.u)
+            canvas.segments(x0, y0, x1, y1, colour or canvas.theme.grid, canvas.hair)
 
     def _canvas(self, painter: QPainter) -> Canvas:
         return Canvas(painter, self.desk.look, self.area, self.across, self.up)

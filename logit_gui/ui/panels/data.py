@@ -148,7 +148,7 @@ class DataPanel(PointEditor):
         theme, shot = canvas.theme, frame.shot
         trail = () if frame.racing else shot.trail[-3:] if shot.run.degree > 1 else shot.trail
         for age, weights in enumerate(reversed(trail)):
-            self._trace(canvas, frame, weights, tint(theme.ink, 0.3 * 0.75**age), 1 / canvas.u)
+            self._trace(canvas, frame, weights, tint(theme.ink, 0.3 * 0.75**age), canvas.hair)
         if captions.keyed(frame)[1] and frame.survey and (best := frame.survey.best):
             colour = marks.optimum_colour(theme, frame)
             self._trace(canvas, frame, np.append(best.bias, best.weights), colour, 1.8, dashed=True)

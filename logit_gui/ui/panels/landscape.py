@@ -170,7 +170,7 @@ class LandscapePanel(Plot):
             marks.run_colour(canvas.theme, shot),
         )
         long = np.hypot(np.diff(xs), np.diff(ys)).sum() > 3000 * canvas.u
-        canvas.zigzag(xs, ys, colour, 1 / canvas.u if long else width)
+        canvas.zigzag(xs, ys, colour, canvas.hair if long else width)
         canvas.markers(xs[0], ys[0], "circle", 9, canvas.theme.paper, colour, 2)
         canvas.markers(xs[-1], ys[-1], "circle", 11, colour, canvas.theme.paper)
 

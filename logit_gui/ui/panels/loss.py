@@ -132,7 +132,7 @@ class LossPanel(Plot):
                 self._draw_series(canvas, frame, each, ALL, marks.run_colour(theme, each), unit)
         if not math.isnan(shot.loss):
             x, y = self._spot(canvas, shot, shot.step, shot.loss - _shift(frame), unit)
-            canvas.upright(x, tint(theme.ink, 0.45), 1 / canvas.u)
+            canvas.upright(x, tint(theme.ink, 0.45), canvas.hair)
             canvas.markers(x, y, "circle", 10, marks.run_colour(theme, shot), theme.paper)
             self._draw_hover(canvas, frame, x, unit)
         if not frame.moment.reach and self.isEnabled():  # An export takes no keys.
