@@ -55,7 +55,9 @@ class _Budget:
 
 def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
     lesson = moment.lesson
-    budget = _Budget(time.monotonic() + _TRAINING_TIME, earlier.pace if earlier else _FIRST_PACE)
+    # More runs leave less of a frame for the kernel, since each adds work around it.
+    deadline = time.monotonic() + _TRAINING_TIME / len(lesson.runs) ** 0.5
+    budget = _Budget(deadline, earlier.pace if earlier else _FIRST_PACE)
     sources = [_closest(run, earlier.records if earlier else ()) for run in lesson.runs]
     histories = [
         source.history.following(run) if source else History.of(run)
@@ -71,9 +73,11 @@ def develop(moment: Moment, earlier: Snapshot | None) -> Snapshot:
         for history, now, source in zip(histories, here, sources, strict=True)
     ]
     # While the playhead moves, time spent on curves beyond their share is paid back in later jobs.
-    owed = earlier.overdrawn if earlier and earlier.step != step else 0.0
+    allowed = _CURVE_TIME
+    if earlier and earlier.step != step:
+        allowed = _CURVE_TIME / len(records) - earlier.overdrawn
     neediest_first = np.argsort([-len(record.wanted) for record in records])
-    deadline = time.monotonic() + _CURVE_TIME - owed
+    deadline = time.monotonic() + allowed
     for index in neediest_first:
         if time.monotonic() < deadline:
             records[index] = records[index].filled(deadline)

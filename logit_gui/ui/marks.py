@@ -146,8 +146,9 @@ def series(
         canvas.zigzag(xs[kept], ys[kept], colour, width)
         return
     top_x, bottom_x = xs[np.where(rise > 0, lasts, firsts)], xs[np.where(rise > 0, firsts, lasts)]
+    outline = np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]])
     with canvas.aliased():
-        outline = np.concatenate([top_x, bottom_x[::-1]]), np.concatenate([top, bottom[::-1]])
         canvas.fill(*outline, tint(colour, 0.3))
-    canvas.zigzag(top_x, top, colour, hair)
-    canvas.zigzag(bottom_x, bottom, colour, width if width > 2 else hair)
+    canvas.line(*outline, colour, hair)
+    if width > 2:
+        canvas.zigzag(bottom_x, bottom, colour, width)

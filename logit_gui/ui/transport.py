@@ -49,6 +49,8 @@ class Timeline(inputs.Slider):
             (canvas.left, reach), (y, y), blend(canvas.theme.edge, canvas.theme.accent, 0.35), 5
         )
         super().draw_track(canvas, y)
+        if len(self._edits) < 2:
+            return
         edits = np.unique(canvas.x(np.array(self._edits[1:]) / self._stride).round())
         canvas.markers(edits, y + 8 * canvas.u, "triangle", 6, canvas.theme.caution)
 

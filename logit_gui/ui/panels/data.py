@@ -22,7 +22,7 @@ from logit_gui.ui.scales import Scale
 from logit_gui.ui.theme import Theme
 from logit_gui.ui.words import axis_title, fixed
 
-_SHADE_CELLS = 128
+_SHADE_CELLS = 112
 _SHADES, _SHADE_REACH = 1024, 6.0
 
 

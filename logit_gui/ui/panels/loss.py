@@ -49,8 +49,9 @@ def _series(frame: Frame, shot: Shot, column: int) -> tuple[Ints, Floats]:
         now = shot.held_loss if column == HELD_OUT else shot.loss
         steps = np.concatenate([steps[:place], [shot.step], steps[place:]])
         values = np.concatenate([values[:place], [now], values[place:]])
-    known = ~np.isnan(values)
-    return steps[known], values[known] - _shift(frame)
+    if (unknown := np.isnan(values)).any():
+        steps, values = steps[~unknown], values[~unknown]
+    return steps, values - shift if (shift := _shift(frame)) else values
 
 
 def _floor(frame: Frame) -> float | None:

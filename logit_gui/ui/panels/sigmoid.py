@@ -1,5 +1,7 @@
 """σ(z), with every point at its current z."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -12,7 +14,7 @@ from logit_gui.ui.canvas import Canvas
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.plot import Option, Plot
 from logit_gui.ui.scales import Scale
-from logit_gui.ui.words import fixed, number
+from logit_gui.ui.words import NOTATIONS, fixed, number
 
 _Z = np.linspace(-Z_REACH, Z_REACH, 97)
 _P = logistic.sigmoid(_Z)
@@ -24,6 +26,24 @@ def _pinned(z: Floats) -> Floats:
     return z.clip(-Z_REACH, Z_REACH)
 
 
+@cache
+def _scales(notation: str, class_losses: bool) -> tuple[Scale, Scale]:
+    ends = {-Z_REACH: "≤ ", Z_REACH: "≥ "}
+    ticks = tuple(
+        (z, ends.get(z, "") + number(z)) for z in np.linspace(-Z_REACH, Z_REACH, 5).tolist()
+    )
+    title = "z = w·x + b" if notation == "loss" else "z = θᵀx"
+    heights = (0, 1, 2) if class_losses else (0, 0.5, 1)
+    margin = 0.1 * heights[-1]
+    up = Scale(
+        -margin,
+        heights[-1] + margin,
+        f"{NOTATIONS[notation].probability} = σ(z)",
+        marks=tuple((p, number(p)) for p in heights),
+    )
+    return Scale(-_AXIS_END, _AXIS_END, title, marks=ticks), up
+
+
 class SigmoidPanel(Plot):
     options = (
         Option(Message("Show the slope σ′"), "slope"),
@@ -31,20 +51,7 @@ class SigmoidPanel(Plot):
     )
 
     def scales(self, frame: Frame) -> tuple[Scale, Scale]:
-        ends = {-Z_REACH: "≤ ", Z_REACH: "≥ "}
-        ticks = tuple(
-            (z, ends.get(z, "") + number(z)) for z in np.linspace(-Z_REACH, Z_REACH, 5).tolist()
-        )
-        title = "z = w·x + b" if frame.view.notation == "loss" else "z = θᵀx"
-        heights = (0, 1, 2) if frame.view.class_losses else (0, 0.5, 1)
-        margin = 0.1 * heights[-1]
-        up = Scale(
-            -margin,
-            heights[-1] + margin,
-            f"{self.notation.probability} = σ(z)",
-            marks=tuple((p, number(p)) for p in heights),
-        )
-        return Scale(-_AXIS_END, _AXIS_END, title, marks=ticks), up
+        return _scales(frame.view.notation, frame.view.class_losses)
 
     def backdrop(self, frame: Frame) -> object:
         return frame.view, frame.racing and frame.shot.run.colour
