@@ -8,11 +8,16 @@ from logit_gui.studio.studio import Studio
 from logit_gui.ui.i18n import tr
 from logit_gui.ui.tasks import Tasks
 
+_VERDICT_STEP = 500
+"""Where the race of three rates pauses. Much later, even the slow rate has arrived."""
 
-def start(studio: Studio, entrants: list[dict[str, Any]], focus: int = 0) -> None:
+
+def start(
+    studio: Studio, entrants: list[dict[str, Any]], focus: int = 0, until: int | None = None
+) -> None:
     studio.require_points()
     studio.commit(edits.race(studio.moment, entrants, focus))
-    studio.play()
+    studio.play(until)
 
 
 def three_rates(studio: Studio, tasks: Tasks) -> None:
@@ -22,7 +27,7 @@ def three_rates(studio: Studio, tasks: Tasks) -> None:
 
     def race(rates: tuple[float, ...]) -> None:
         if studio.moment.lesson.folded(studio.moment.step).run == run:  # Else they no longer fit.
-            start(studio, [{"rate": rate} for rate in rates], focus=1)
+            start(studio, [{"rate": rate} for rate in rates], focus=1, until=_VERDICT_STEP)
 
     title = tr("Finding three rates…")
     tasks.run(title, lambda reporter: jobs("rate_map").three_rates(run, known, reporter), race)
