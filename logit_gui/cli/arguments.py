@@ -10,7 +10,7 @@ import numpy as np
 
 from logit_gui.core.messages import InputError
 from logit_gui.core.points import Floats
-from logit_gui.core.settings import MAX_RATES, SPECS, Settings
+from logit_gui.core.settings import MAX_RATES, RATE, SPECS, Settings
 from logit_gui.core.view import AUTO, FULL_SPEED, PANELS, SLOW_MOTION
 from logit_gui.files.columns import Choice
 
@@ -129,7 +129,7 @@ def rates_of(text: str) -> Floats:
         raise InputError(
             "--rates must be LOW:HIGH:COUNT, such as 0.001:10:256, not {text!r}.", text=text
         ) from None
-    low, high = (SPECS["rate"].check("--rates", end) for end in (first, second))
+    low, high = (RATE.check("--rates", end) for end in (first, second))
     if not 1 <= count <= MAX_RATES:
         raise InputError("The COUNT of --rates must be from 1 to {limit:,}.", limit=MAX_RATES)
     if low > high or (count == 1 and low != high):

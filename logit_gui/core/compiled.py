@@ -69,7 +69,7 @@ def _low_bits_as_exponent(_context: Any, value: Any) -> Any:
 def _clamp(_context: Any, value: Any, low: Any, high: Any) -> Any:
     """Promising that there is no NaN makes this two instructions."""
 
-    def emit(_target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         result, *limits = arguments
         shape = ir.FunctionType(result.type, [result.type] * 2)
         for name, limit in zip(("llvm.maxnum", "llvm.minnum"), limits, strict=True):

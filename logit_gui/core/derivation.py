@@ -8,9 +8,7 @@ import numpy as np
 from logit_gui.core import logistic
 from logit_gui.core.features import Design
 from logit_gui.core.measure import losses
-from logit_gui.core.points import Floats, Labels
-
-_ROWS_AT_ONCE = 1 << 15
+from logit_gui.core.points import Floats
 
 
 class Derivation(NamedTuple):
@@ -33,17 +31,6 @@ class Derivation(NamedTuple):
         return math.exp(-self.total_loss)
 
 
-def summed_gradient(x: Floats, y: Labels, weights: Floats) -> Floats:
-    """Σ(p − y)·(1, x), a block at a time, so that many points need little memory."""
-    total = np.zeros(len(weights))
-    for first in range(0, len(y), _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        error = logistic.residual(logistic.score(weights, x[rows]), y[rows])
-        total[0] += error.sum()
-        total[1:] += error @ x[rows]
-    return total
-
-
 def derive(design: Design, weights: Floats, mean_loss: float, row: int) -> Derivation:
     z = logistic.score(weights, design.x[row])
     odds, complement = np.exp(z), logistic.sigmoid(-z)
@@ -60,7 +47,7 @@ def derive(design: Design, weights: Floats, mean_loss: float, row: int) -> Deriv
         float(odds),
         factors.tolist(),
         mean_loss * len(design),
-        summed_gradient(design.x, design.y, weights),
+        logistic.summed_gradient(design.x, design.y, weights),
         nudge,
         float((above - below) / (2 * nudge)),
     )

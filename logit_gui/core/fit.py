@@ -15,11 +15,9 @@ from logit_gui.core.messages import InputError, Progress, unwatched
 from logit_gui.core.metrics import Metrics, metrics
 from logit_gui.core.optimum import Terrain, survey
 from logit_gui.core.points import Floats, Points, as_rows
-from logit_gui.core.rule import WEIGHTS
+from logit_gui.core.rule import WEIGHTS, WORK_PER_CALL
 from logit_gui.core.run import Run
 from logit_gui.core.settings import SPECS
-
-_WORK_PER_CALL = 2_000_000
 
 
 def fit(run: Run, steps: int, progress: Progress = unwatched) -> "Fit":
@@ -27,7 +25,7 @@ def fit(run: Run, steps: int, progress: Progress = unwatched) -> "Fit":
     history = History.of(run)
     while (known := history.nearest(steps)[0]) < steps:
         progress(known / steps)
-        history = history.toward(steps, _WORK_PER_CALL)
+        history = history.toward(steps, WORK_PER_CALL)
     return Fit(history, steps)
 
 

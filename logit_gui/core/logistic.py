@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logit_gui.core.points import Floats
+from logit_gui.core.points import Floats, Labels
+
+_ROWS_AT_ONCE = 1 << 15
 
 
 def sigmoid(z: ArrayLike) -> Floats:
@@ -45,7 +47,17 @@ def score(weights: Floats, columns: Floats) -> Floats:
     return np.asarray(columns @ weights[1:] + weights[0])
 
 
-def gradient(weights: Floats, columns: Floats, y: ArrayLike) -> Floats:
+def summed_gradient(x: Floats, y: Labels, weights: Floats) -> Floats:
+    """Σ(p − y)·(1, x), a block at a time, so that many points need little memory."""
+    total = np.zeros(len(weights))
+    for first in range(0, len(y), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        error = residual(score(weights, x[rows]), y[rows])
+        total[0] += error.sum()
+        total[1:] += error @ x[rows]
+    return total
+
+
+def gradient(weights: Floats, columns: Floats, y: Labels) -> Floats:
     """Of the mean loss."""
-    errors = residual(score(weights, columns), y) / max(1, len(columns))
-    return np.concatenate([[errors.sum()], errors @ columns])
+    return summed_gradient(columns, y, weights) / max(1, len(y))

@@ -68,7 +68,7 @@ def fill_order(out: Any, size: int, key: int, epoch: int, position: int) -> None
 
 def order_key(stage: Stage) -> int:
     """A full batch is summed in the order given, since shuffling would only change rounding."""
-    if stage.settings.order == "fixed" or stage.batch == stage.size:
+    if stage.settings.order == "fixed" or stage.full_batch:
         return -1
     return seeds.key(stage.settings.seed, seeds.ORDER) >> 2
 

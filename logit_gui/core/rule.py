@@ -19,6 +19,9 @@ BETA = 0.9
 ADAM_BETA = 0.999
 EPSILON = 1e-8
 
+WORK_PER_CALL = 2_000_000
+"""Points for one call of a kernel, which is then short enough to report on and to interrupt."""
+
 DIVERGED = 1e100
 """A run stops for good once a weight passes this, while every number is still finite."""
 

@@ -45,6 +45,11 @@ class Stage:
     def batch(self) -> int:
         return self.settings.batch_size(self.size)
 
+    @property
+    def full_batch(self) -> bool:
+        """Whether each step looks at every training point."""
+        return self.batch >= self.size
+
     def trains_like(self, other: "Stage") -> bool:
         """Equal, but for the step limit."""
         limit = {"steps": 0}
@@ -59,7 +64,7 @@ class Stage:
 
     def resume(self, cursor: Cursor) -> Cursor:
         """An epoch goes on across an edit, unless nothing is left of it or a step needs it all."""
-        if cursor.position and (cursor.position >= self.size or self.batch == self.size):
+        if cursor.position and (cursor.position >= self.size or self.full_batch):
             return Cursor(cursor.epoch + 1, 0, cursor.seen)
         return cursor
 

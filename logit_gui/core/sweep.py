@@ -15,12 +15,11 @@ from logit_gui.core.measure import losses
 from logit_gui.core.messages import InputError, Progress, unwatched
 from logit_gui.core.optimum import Terrain, survey
 from logit_gui.core.points import Floats, Ints
-from logit_gui.core.rule import WEIGHTS, fresh_state
+from logit_gui.core.rule import WEIGHTS, WORK_PER_CALL, fresh_state
 from logit_gui.core.run import Run
 from logit_gui.core.settings import MAX_RATES, RATE, Settings
 
 DEFAULT_RATES = 256
-_WORK_PER_CALL = 2_000_000
 
 
 def _checked(rates: ArrayLike) -> Floats:
@@ -40,7 +39,7 @@ def train_lanes(
     lanes = np.resize(rates, sgd.LANES)
     state = np.repeat(fresh_state(run.start)[..., None], sgd.LANES, axis=-1)
     weights = np.empty((len(stops), len(rates), run.terms + 1))
-    stride = max(1, _WORK_PER_CALL // (sgd.LANES * run.stages[0].batch))
+    stride = max(1, WORK_PER_CALL // (sgd.LANES * run.stages[0].batch))
     step = done = 0
     while done < len(stops):
         end = min(step + stride, int(stops[-1]))

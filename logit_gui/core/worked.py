@@ -3,14 +3,13 @@
 Vectors have one entry per weight, bias first, so a point's row starts with a 1.
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from logit_gui.core import logistic
-from logit_gui.core.derivation import Derivation, derive, summed_gradient
+from logit_gui.core.derivation import Derivation, derive
 from logit_gui.core.features import Design, Scaling, expand
 from logit_gui.core.history import History, entering
 from logit_gui.core.measure import losses
@@ -24,10 +23,12 @@ from logit_gui.core.rule import (
     VELOCITY,
     VELOCITY_SHARE,
     WEIGHTS,
+    Rule,
     has_diverged,
 )
 from logit_gui.core.run import Run
 from logit_gui.core.settings import Settings
+from logit_gui.core.sgd import slowdown
 
 _MOST_SHARES = 128
 _FIRST_POINTS = 5
@@ -125,9 +126,7 @@ def work_through(history: History, step: int) -> WorkedStep | None:
     l2, l1 = settings.l2 * strength, settings.l1 * strength
     penalised = gradient + l2 * weights
     steering = _steer(run, step, penalised, before, after)
-    elapsed = 1 + step / settings.decay
-    slowdown = {"inverse": elapsed, "inverse-sqrt": math.sqrt(elapsed)}
-    rate = settings.rate / slowdown.get(settings.schedule, 1)
+    rate = settings.rate / slowdown(Rule.of(settings, stage.size), step)
     loss = losses(design, both)
     return WorkedStep(
         step=step,
@@ -160,7 +159,7 @@ def _batch(picked: Design, places: Ints, raw: Floats, weights: Floats) -> Batch:
     error = logistic.residual(z, y)
     raw, x = (np.column_stack([np.ones(listed), columns]) for columns in (raw, x))
     shares = error[:, None] * x
-    others = summed_gradient(picked.x[listed:], picked.y[listed:], weights)
+    others = logistic.summed_gradient(picked.x[listed:], picked.y[listed:], weights)
     p, total = logistic.sigmoid(z), shares.sum(axis=0) + others
     return Batch(len(picked), places + 1, raw, x, y, z, p, error, shares, others, total)
 

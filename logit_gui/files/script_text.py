@@ -213,4 +213,4 @@ class _Script:
 
 def _visiting(stage: Stage) -> tuple[int, int, bool]:
     """What shapes the rest of an epoch."""
-    return stage.size, order_key(stage), stage.batch == stage.size
+    return stage.size, order_key(stage), stage.full_batch

@@ -10,7 +10,7 @@ from logit_gui.core.messages import Progress, unwatched
 from logit_gui.core.metrics import Metrics, metrics
 from logit_gui.core.optimum import survey
 from logit_gui.core.points import Floats
-from logit_gui.core.rule import penalty
+from logit_gui.core.rule import WORK_PER_CALL, penalty
 from logit_gui.core.run import Run, Stage
 from logit_gui.core.view import View
 from logit_gui.core.worked import WorkedStep, work_through
@@ -18,7 +18,6 @@ from logit_gui.studio.frame import MANY_POINTS, Landscape, Scores, Shot, Survey
 from logit_gui.studio.worker import Reporter
 
 _ROC_POINTS = 1000
-_WORK_PER_CALL = 2_000_000
 LANDSCAPE_ASPECT = 2.6
 
 
@@ -85,7 +84,7 @@ def landscape_of(
         grid = np.tile(anchor, (rows, 2 * rows - 1, 1))
         grid[..., axes[0]] = np.linspace(box[0], box[1], 2 * rows - 1)
         grid[..., axes[1]] = np.linspace(box[2], box[3], rows)[:, None]
-        flat, at_once = grid.reshape(-1, len(anchor)), max(1, _WORK_PER_CALL // len(design))
+        flat, at_once = grid.reshape(-1, len(anchor)), max(1, WORK_PER_CALL // len(design))
         parts = []
         for first in range(0, len(flat), at_once):
             if first:

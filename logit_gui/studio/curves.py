@@ -88,7 +88,7 @@ class Record:
                 before = run.design(run.stages[index - 1], held)
                 values[rows[0], _BEFORE_EDIT + held] = losses(before, weights[0])
             values[rows, int(held)] = losses(run.design(stage, held), weights)
-        if stage.batch < stage.size:
+        if not stage.full_batch:
             values[rows, 2] = batch_losses(run, steps, weights)
 
     def curve(self, until: int) -> Curve:

@@ -113,10 +113,14 @@ class Pipeline:
         by_colour = {shot.run.colour: shot for shot in taken}
         return tuple(by_colour.get(run.colour) or Shot.at_start(run) for run in lesson.runs)
 
+    def shot(self, lesson: Lesson) -> Shot:
+        """Of the run in focus."""
+        return self.shots(lesson)[lesson.focus]
+
     def study(self, moment: Moment, panels: frozenset[str], playing: bool) -> None:
         """Start what the visible panels need, and stop what only hidden ones did."""
         run, stage, view = moment.lesson.run, moment.stage, moment.view
-        shot = self.shots(moment.lesson)[moment.lesson.focus]
+        shot = self.shot(moment.lesson)
         if not stage.size or shot.history is None:
             for worker in self.workers[1:]:
                 worker.forget()

@@ -4,8 +4,9 @@ import numpy as np
 
 from logit_gui.core.measure import losses
 from logit_gui.core.points import Floats, Ints
-from logit_gui.core.rule import penalty
+from logit_gui.core.rule import WORK_PER_CALL, penalty
 from logit_gui.core.run import Run
+from logit_gui.core.settings import RATE
 from logit_gui.core.sgd import LANES
 from logit_gui.core.sweep import spaced_rates, telling_rates, train_lanes
 from logit_gui.studio.analysis import survey_of
@@ -13,7 +14,6 @@ from logit_gui.studio.frame import LATE_STEPS, RateMap, Survey
 from logit_gui.studio.worker import Reporter
 
 _EARLY_STEPS = 56
-_WORK_PER_CALL = 2_000_000
 _RACE_STEPS = 300
 
 
@@ -39,7 +39,7 @@ def rate_map_of(
     loss, gaps = np.full((2, len(stops), len(rates)), np.nan)
     floor, least = (terrain.optimum.loss, terrain.optimum.objective) if terrain.optimum else (0, 0)
     passes = len(rates) // LANES
-    at_once = max(1, _WORK_PER_CALL // (LANES * stage.size))
+    at_once = max(1, WORK_PER_CALL // (LANES * stage.size))
 
     def picture(done: float) -> RateMap:
         whole = ~np.isnan(loss[-1])
@@ -84,14 +84,15 @@ def three_rates(
     if safe and stage.settings.optimizer in ("sgd", "momentum"):
         # Separable data rewards any huge rate, which is not the lesson to draw.
         tried = tried[tried <= max(critical or safe, tried[0])]
-    looks = min(16, 2 + _WORK_PER_CALL // (10 * stage.size))
+    looks = min(16, 2 + WORK_PER_CALL // (10 * stage.size))
     stops = np.linspace(_RACE_STEPS / 4, _RACE_STEPS, looks).astype(np.int64)
     weights = train_lanes(run, tried, stops, lambda step, _: reporter.progress(step / _RACE_STEPS))
     gaps = losses(design, weights) + penalty(weights, stage.settings)
     gaps -= terrain.optimum.objective if terrain.optimum else 0
     right = _fastest(tried, gaps.mean(axis=0, keepdims=True))
-    steady = stage.batch == stage.size and critical
+    steady = stage.full_batch and critical
     large = max(3 * (critical or 0), 4 * right) if steady else 20 * right
     return tuple(
-        float(f"{np.clip(rate, 1e-30, 1e12):.1g}") for rate in (right / 40, right * 0.9, large)
+        float(f"{np.clip(rate, RATE.low, RATE.high):.1g}")
+        for rate in (right / 40, right * 0.9, large)
     )

@@ -79,8 +79,9 @@ class Studio:
 
         Edits inside a scene are only playing around, and are not set aside.
         """
-        if (origin and self.modified) or self.document.scene is None:
-            self._set_aside_work(scenes_leave=origin is not None and self.modified)
+        scenes_leave = origin is not None and self.modified
+        if scenes_leave or self.document.scene is None:
+            self._set_aside_work(scenes_leave)
         self.history.remember(Entry(self.document, self.origin, with_view=True), None)
         self._arrive(Entry(document, origin or self.origin, with_view=True))
 
@@ -104,9 +105,7 @@ class Studio:
 
     def edit(self, points: Points | None = None, **changes: Any) -> None:
         # No edit brings weights back from beyond 1e100, so it starts the run again.
-        lost = has_diverged(
-            self.pipeline.shots(self.moment.lesson)[self.moment.lesson.focus].trained
-        )
+        lost = has_diverged(self.pipeline.shot(self.moment.lesson).trained)
         self.commit(edits.edit(self.moment, points, lost, **changes))
         self._dragging_points |= points is not None and self._gesture is not None
 
@@ -214,7 +213,7 @@ class Studio:
 
     def stop_replaying(self) -> None:
         """Give up on a far step, and stay where the replay has got to."""
-        step = self.pipeline.shots(self.moment.lesson)[self.moment.lesson.focus].step
+        step = self.pipeline.shot(self.moment.lesson).step
         self._move(replace(self.moment, step=min(step, self.moment.step), reach=step))
 
     # From state to picture

@@ -163,7 +163,7 @@ def _shoot(history: History, step: int, curve: Curve, moment: Moment, in_focus: 
 
 def _batch(run: Run, step: int) -> Points | None:
     stage = run.stage_at(step)
-    if not stage.size or stage.batch > MANY_POINTS // 10 or stage.batch == stage.size > 1:
+    if not stage.size or stage.batch > MANY_POINTS // 10 or (stage.full_batch and stage.size > 1):
         return None
     rows = batch_at(stage, run.cursor_at(step))
     if stage.settings.holdout:

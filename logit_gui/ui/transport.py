@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from logit_gui.core.settings import SPECS
+from logit_gui.core.settings import RATE
 from logit_gui.core.view import AUTO, FULL_SPEED, SLOW_MOTION
 from logit_gui.studio.frame import Frame
 from logit_gui.ui import inputs, widgets
@@ -63,7 +63,7 @@ class RateSlider(inputs.Slider):
             "How far each step moves the weights. For a full batch, green is safe, amber usually "
             "converges and red never does. Smaller batches need smaller rates, so the colours pale."
         )
-        super().__init__(desk, tr(SPECS["rate"].label), tip, 0, 1, self._set_rate)
+        super().__init__(desk, tr(RATE.label), tip, 0, 1, self._set_rate)
         self.setSingleStep(5)
         self.setPageStep(_NOTCHES_PER_DECADE)
         self._exact = True
@@ -76,7 +76,7 @@ class RateSlider(inputs.Slider):
         settings = frame.stage.settings
         plain = frame.survey and settings.optimizer == "sgd"
         limits = frame.survey.terrain.rates(settings) if frame.survey and plain else (None, None)
-        exact = frame.stage.batch == frame.stage.size
+        exact = frame.stage.full_batch
         if (limits, exact) != (self._limits, self._exact):
             self._limits, self._exact = limits, exact
             self.update()
@@ -126,12 +126,11 @@ class Transport(QWidget):
             **{speed: tr("{speed:,g} a second", speed=speed) for speed in _SPEEDS},
             FULL_SPEED: tr("Full speed"),
         }
-        spec = SPECS["rate"]
         self.rate = inputs.Field(
             desk,
-            tr(spec.label),
-            tr(spec.help),
-            lambda text: desk.studio.edit(rate=spec.check(tr(spec.label), text)),
+            tr(RATE.label),
+            tr(RATE.help),
+            lambda text: desk.studio.edit(rate=RATE.check(tr(RATE.label), text)),
             7,
         )
         self.rate.setProperty("role", "heading")
@@ -179,4 +178,4 @@ class Transport(QWidget):
         odd = {} if speed in self._speeds else {speed: tr("{speed:,g} a second", speed=speed)}
         self.speed.offer(self._speeds | odd, speed)
         self.rate.show_value(setting_text(frame.stage.settings, "rate"))
-        self._rate_label.setText(f"{tr(SPECS['rate'].label)} {NOTATIONS[frame.view.notation].rate}")
+        self._rate_label.setText(f"{tr(RATE.label)} {NOTATIONS[frame.view.notation].rate}")

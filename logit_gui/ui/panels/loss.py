@@ -184,7 +184,7 @@ class LossPanel(Plot):
         else:
             whole = tr("training") if stage.settings.holdout else tr("all points")
             entries = [(whole, marks.run_colour(theme, frame.shot), "solid")]
-            if stage.batch < stage.size and not _shift(frame):
+            if not stage.full_batch and not _shift(frame):
                 entries.append((tr("batch"), tint(theme.runs[0], 0.5), "dots"))
         if stage.settings.holdout:
             entries.append((tr("held out"), _held_out_colour(theme, frame), "solid"))

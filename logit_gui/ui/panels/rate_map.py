@@ -193,7 +193,7 @@ class RateMapPanel(Plot):
                 canvas.upright(x, colour, 2.4 if shot is frame.shot else 1.2)
                 canvas.markers(x, canvas.bottom, "triangle", 11, colour, theme.paper)
         plain = (settings.optimizer, settings.schedule) == ("sgd", "constant")
-        if not plain or frame.stage.batch < frame.stage.size:
+        if not plain or not frame.stage.full_batch:
             x, y, note = (
                 canvas.left + 10 * u,
                 canvas.top + 12 * u,
