@@ -11,6 +11,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic, overload
 
 from logit_gui.core.compiler import portable
@@ -23,7 +24,20 @@ _PADE = tuple(math.comb(6, k) / math.perm(12, k) for k in range(7))
 
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 """Kernels allocate nothing, so they count no references."""
-INLINED = OPTIONS | {"forceinline": True}
+
+
+class _Helper(Compiler):  # type: ignore[misc]
+    """Leaves a helper for its kernel to optimise. Optimised alone, its loops would be shaped for
+    any length, and marked so that a kernel that knows the length could not unroll them."""
+
+    def compile_extra(self, function: Any) -> Any:
+        library = self.state.targetctx.codegen().create_library(function.__qualname__)
+        library._optimize_final_module = lambda: None
+        self.state.library = library
+        return super().compile_extra(function)
+
+
+INLINED = OPTIONS | {"forceinline": True, "pipeline_class": _Helper}
 
 
 def instruction(typer: Callable[..., Any]) -> Any:

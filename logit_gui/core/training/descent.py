@@ -131,7 +131,7 @@ def descend(run: Run, step: int, state: Floats, stops: Ints, rates: Floats) -> t
     order = np.empty(stage.batch * max(1, _ROWS_ORDERED // stage.batch) + _ROWS_AHEAD, np.uint32)
     plain = lanes == 1 and _is_plain(stage, design, state[WEIGHTS], int(stops[-1]) - step)
     long = loss.outputs == 1 and len(run.terms.features) > 2 and design.terms >= parts.SUMS
-    terms = design.terms if plain and design.terms <= 2 and run.weights <= _MOST_IN_REGISTERS else 0
+    terms = design.terms if plain and run.weights <= _MOST_IN_REGISTERS else 0
     place = (step, order_key(stage), cursor.epoch, cursor.position)
     last = _descent(loss, lanes, long, plain, terms)(
         design.x,
