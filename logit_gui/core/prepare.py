@@ -17,15 +17,18 @@ from logit_gui.core.run import Run
 from logit_gui.core.settings import Settings
 from logit_gui.core.sweep import train_lanes
 from logit_gui.core.training.batches import batch_losses
+from logit_gui.core.training.descent import MOST_IN_REGISTERS
 from logit_gui.core.training.kernel_parts import SUMS
 
 _MODELS = (
-    ("log", 2),
-    ("log", 3),
-    *((name, 2) for name in LOSSES if name != "log"),
-    *(("log", classes) for classes in (MAX_CLASSES, *range(4, MAX_CLASSES))),
+    ("log", 2, (2, 1, SUMS)),
+    ("log", 3, (2,)),
+    ("log", 2, (MOST_IN_REGISTERS + 1, *range(3, SUMS))),
+    *((name, 2, (2, SUMS)) for name in LOSSES if name != "log"),
+    *(("log", 2, (columns,)) for columns in range(SUMS + 1, MOST_IN_REGISTERS + 1)),
+    *(("log", classes, (2,)) for classes in (MAX_CLASSES, *range(4, MAX_CLASSES))),
 )
-"""A loss and a number of classes. The most needed come first."""
+"""A loss, a number of classes and numbers of columns. The most needed come first."""
 
 
 def prepare(progress: Progress = unwatched, processes: int = 1) -> None:
@@ -45,15 +48,16 @@ def prepare(progress: Progress = unwatched, processes: int = 1) -> None:
     mark_complete()
 
 
-def compile_model(model: tuple[str, int]) -> None:
-    loss, classes = model
+def compile_model(model: tuple[str, int, tuple[int, ...]]) -> None:
+    loss, classes, widths = model
     plain, steps = Settings(loss=loss), np.array([1])
     kinds = [plain, plain.changed(l2=1)]
     if loss_for(loss, classes).bend:
         kinds.append(plain.changed(optimizer="newton"))
-    for columns in (2, 1, 3, SUMS):
+    for columns in widths:
         points = Points.of(np.arange(4.0 * columns).reshape(4, -1), np.arange(4) % 2, classes)
-        for run in (Run.of(points, settings) for settings in kinds):
+        curved = [plain.changed(degree=3)] if columns == 2 else []
+        for run in (Run.of(points, settings) for settings in kinds + curved):
             losses(run.stages[0].objective, run.design(run.stages[0]), fit(run, 1).model.weights)
             run.survey(run.stages[0])
             batch_losses(run, steps, run.start[None])

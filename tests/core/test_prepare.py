@@ -51,7 +51,10 @@ def test_no_run_needs_a_kernel_that_was_not_prepared(asked, monkeypatch, tmp_pat
     assert is_complete()
     asked.clear()
     for _ in range(600):
-        columns, classes = random.choice([1, 2, 3, 7, 12]), max(2, random.integers(-4, 11))
+        columns, classes = (
+            random.choice([1, 2, random.integers(3, 40)]),
+            max(2, random.integers(-4, 11)),
+        )
         words = {
             name: random.choice(list(SPECS[name].words))
             for name in ("loss", "optimizer", "class_weight")
@@ -59,7 +62,10 @@ def test_no_run_needs_a_kernel_that_was_not_prepared(asked, monkeypatch, tmp_pat
         }
         points = Points.of(random.normal(size=(9, columns)), np.arange(9) % 2, int(classes))
         try:
-            run = Run.of(points, Settings(degree=random.integers(1, 3)).changed(**words))
+            run = Run.of(
+                points,
+                Settings(degree=random.integers(1, 4 if columns < 9 else 2)).changed(**words),
+            )
         except InputError:
             continue
         assert fit(run, 2).loss == sweep(run, [0.1], 2).loss[0]

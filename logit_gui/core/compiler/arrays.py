@@ -130,3 +130,32 @@ compile_as(
     portable.subtract_product,
     _on_rows(lambda builder, a, b, old: _fma(builder, a, builder.fneg(b), old)),
 )
+
+
+# Rows of one entry are taken as one long row. Its pieces are then stored just as the next score
+# loads them, which spares the processor a stall.
+
+
+def _outer(on_row: Callable[..., None]) -> Callable[..., None]:
+    def outer(rows: Any, column: Any, row: Any) -> None:
+        if len(row) == 1:
+            on_row(reshaped(rows, column.shape), column, row[0])
+        else:
+            for j in range(len(column)):
+                on_row(rows[j], row, column[j])
+
+    return outer
+
+
+def _subtract_scaled(rows: Any, others: Any, factors: Any) -> None:
+    if len(factors) == 1:
+        flat = (len(rows),)
+        portable.subtract_product(reshaped(rows, flat), reshaped(others, flat), factors[0])
+    else:
+        for j in range(len(rows)):
+            portable.subtract_product(rows[j], others[j], factors)
+
+
+compile_as(portable.set_outer, _outer(portable.set_product))
+compile_as(portable.add_outer, _outer(portable.add_product))
+compile_as(portable.subtract_scaled, _subtract_scaled)

@@ -48,3 +48,15 @@ def add_product(row: Any, a: Any, b: Any) -> None:
 
 def subtract_product(row: Any, a: Any, b: Any) -> None:
     row -= a * b
+
+
+def set_outer(rows: Any, column: Any, row: Any) -> None:
+    rows[:] = np.outer(column, row)
+
+
+def add_outer(rows: Any, column: Any, row: Any) -> None:
+    rows += np.outer(column, row)
+
+
+def subtract_scaled(rows: Any, others: Any, factors: Any) -> None:
+    rows -= others * factors

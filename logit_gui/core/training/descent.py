@@ -22,15 +22,16 @@ from logit_gui.core.training.rule import CONSTANT, DIVERGED, WEIGHTS, Rule, slow
 
 LANES = 64
 """How many rates train side by side in one call."""
+MOST_IN_REGISTERS = 32
+"""Up to so many terms, a plain run of two classes has a kernel for just that many."""
 _ROWS_ORDERED, _ROWS_AHEAD = 1024, 24
-_MOST_IN_REGISTERS = 9
 _FURTHEST = 1e130
 
 
 @cache
 def _descent(loss: Loss, lanes: int, long: bool, plain: bool, terms: int) -> Callable[..., int]:
     """A `plain` run has no optimizer's memory, penalty or class weights, and cannot diverge.
-    Unless `terms` is 0, there are so many, and the weights live in registers."""
+    Unless `terms` is 0, there are so many, and the weights can live in registers."""
     width = loss.outputs * lanes
     room = 2 * (terms + 1) * width
     score = parts.long_score(lanes) if long else blackboard.score
@@ -131,7 +132,8 @@ def descend(run: Run, step: int, state: Floats, stops: Ints, rates: Floats) -> t
     order = np.empty(stage.batch * max(1, _ROWS_ORDERED // stage.batch) + _ROWS_AHEAD, np.uint32)
     plain = lanes == 1 and _is_plain(stage, design, state[WEIGHTS], int(stops[-1]) - step)
     long = loss.outputs == 1 and len(run.terms.features) > 2 and design.terms >= parts.SUMS
-    terms = design.terms if plain and run.weights <= _MOST_IN_REGISTERS else 0
+    few = design.terms <= (MOST_IN_REGISTERS if long else parts.SUMS - 1)
+    terms = design.terms if plain and loss.outputs == 1 and few else 0
     place = (step, order_key(stage), cursor.epoch, cursor.position)
     last = _descent(loss, lanes, long, plain, terms)(
         design.x,

@@ -7,7 +7,15 @@ every score that is worked out at once: just one, unless there are many classes 
 from collections.abc import Callable
 from typing import Any
 
-from logit_gui.core.compiler.portable import add_product, portable, set_product, subtract_product
+from logit_gui.core.compiler.portable import (
+    add_outer,
+    add_product,
+    portable,
+    set_outer,
+    set_product,
+    subtract_product,
+    subtract_scaled,
+)
 
 
 def stepper(score: Any, slope: Any, steer: Any) -> Callable[..., None]:
@@ -39,16 +47,13 @@ def score(z: Any, w: Any, x: Any) -> None:
 def add_gradient(gradient: Any, error: Any, x: Any, first: bool) -> None:
     if first:
         set_product(gradient[0], error, 1.0)
-        for j in range(len(x)):
-            set_product(gradient[1 + j], error, x[j])
+        set_outer(gradient[1:], x, error)
     else:
         add_product(gradient[0], error, 1.0)
-        for j in range(len(x)):
-            add_product(gradient[1 + j], error, x[j])
+        add_outer(gradient[1:], x, error)
 
 
 @portable
 def move(w: Any, gradient: Any, rate: Any) -> None:
     subtract_product(w[0], gradient[0], rate)
-    for j in range(len(w) - 1):
-        subtract_product(w[1 + j], gradient[1 + j], rate)
+    subtract_scaled(w[1:], gradient[1:], rate)

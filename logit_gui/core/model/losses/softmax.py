@@ -25,9 +25,7 @@ def _parts_of(classes: int) -> Callable[[Any, Any], tuple[Any, Any]]:
 
     @portable
     def parts(z: Any, y: Any) -> tuple[Any, Any]:
-        largest, own, ties, rest = z[0], 0.0, 0.0, 0.0
-        for k in range(1, classes):
-            largest = larger(largest, z[k])
+        largest, own, ties, rest = _largest(z), 0.0, 0.0, 0.0
         for k in range(classes):
             top, bottom = exp_fraction(1.0, z[k] - largest)
             own = own + (y == k) * z[k]
