@@ -16,6 +16,13 @@ def table(rows, seed=2718):
     return np.column_stack([first, second]), y
 
 
+def wide_table(rows, columns, classes):
+    random = np.random.default_rng(rows + columns)
+    X = random.normal(size=(rows, columns))
+    scores = X @ random.normal(size=(columns, classes)) / columns**0.5
+    return X, (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+
+
 def best_time(work, repeats=5):
     times = []
     for _ in range(repeats):

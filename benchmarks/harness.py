@@ -19,8 +19,10 @@ from logit_gui.ui.window.main_window import Window
 
 
 def spin(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    """A coarse timer would be out by up to 5%, and so would every frame rate."""
+    loop, timer = QEventLoop(), QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(seconds * 1000))
     loop.exec()
 
 

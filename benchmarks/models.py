@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import logit_gui
-from benchmarks.common import best_time, heading, ms, row
+from benchmarks.common import best_time, heading, ms, row, wide_table
 
 # The columns, the classes, our options and those of scikit-learn's SGD.
 MODELS = {
@@ -47,13 +47,6 @@ with guarded(window):
 """
 
 
-def table(rows, columns, classes):
-    random = np.random.default_rng(rows + columns)
-    X = random.normal(size=(rows, columns)) * random.uniform(1, 9, columns)
-    scores = X @ random.normal(size=(columns, classes)) / (5 * columns**0.5)
-    return X, (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
-
-
 def ours(X, y, options):
     fit = logit_gui.train(X, y, **options)
     return fit.loss, fit.status, fit.optimum
@@ -77,7 +70,7 @@ def python(*arguments):
 
 
 def cells(folder, rows, columns, classes, options, peer):
-    X, y = table(rows, columns, classes)
+    X, y = wide_table(rows, columns, classes)
     mine = best_time(lambda: ours(X, y, options), 4)
     theirs = peer is not None and best_time(lambda: scikit_learn(X, y, peer), 3)
     path, lesson = folder / "table.csv", folder / "lesson.logit"

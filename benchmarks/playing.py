@@ -3,9 +3,8 @@
 import numpy as np
 import psutil
 
-from benchmarks.common import heading, ms, row
+from benchmarks.common import heading, ms, row, wide_table
 from benchmarks.harness import open_window, peer_frame_cost, settle, spin, watch
-from benchmarks.models import table
 from logit_gui.core.lesson import Lesson
 from logit_gui.core.points import Points
 from logit_gui.core.settings import Settings
@@ -36,7 +35,7 @@ def many_classes():
         "The digits": Lesson.of(digits, Settings(steps=10**14), names),
         "Ten drawn classes, 10,000 points": Lesson.of(drawn, Settings(steps=10**14, scale=False)),
         "Four classes, 6 features, 300,000 points": from_arrays(
-            *table(300_000, 6, 4), {"steps": 10**14}
+            *wide_table(300_000, 6, 4), {"steps": 10**14}
         ),
     }
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 import logit_gui
-from benchmarks.common import SIZES, best_time, heading, ms, row, table
+from benchmarks.common import SIZES, best_time, heading, ms, row, table, wide_table
 
 RATES = np.logspace(-3, 1, 256)
 
@@ -38,10 +38,7 @@ def single_point(rows, steps):
 
 
 def wider(rows, columns, classes, steps):
-    random = np.random.default_rng(columns)
-    X = random.normal(size=(rows, columns))
-    scores = X @ random.normal(size=(columns, classes)) / columns**0.5
-    y = (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+    X, y = wide_table(rows, columns, classes)
     compare(
         f"{columns} features × {classes} classes, {rows:,} points",
         lambda: logit_gui.train(X, y, rate=0.01, steps=steps, scale=False).loss,
@@ -50,13 +47,12 @@ def wider(rows, columns, classes, steps):
     )
 
 
-def optimum(rows):
-    X, y = table(rows)
+def optimum(X, y):
     compare(
-        f"{rows:,} points",
+        f"{X.shape[1]} features × {y.max() + 1} classes, {len(y):,} points",
         lambda: logit_gui.train(X, y, steps=0).optimum,
         lambda: LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12).fit(X, y),
-        repeats=3,
+        repeats=30 if len(y) < 5000 else 7,
     )
 
 
@@ -67,8 +63,10 @@ def main():
     for rows in (20, 200, 1000, 10_000, 100_000, 1_000_000):
         single_point(rows, 5_000_000)
     wider(1500, 2, 3, 3_000_000)
+    wider(1500, 5, 2, 3_000_000)
     wider(1500, 10, 2, 3_000_000)
     wider(1500, 30, 2, 3_000_000)
+    wider(1500, 50, 2, 3_000_000)
     wider(1500, 64, 10, 300_000)
     wider(5000, 784, 10, 100_000)
 
@@ -88,4 +86,6 @@ def main():
 
     heading("The optimum", "Work", "`fit.optimum`", "`LogisticRegression`, Newton", "Ratio")
     for rows in SIZES:
-        optimum(rows)
+        optimum(*table(rows))
+    for shape in ((300, 13, 2), (4000, 9, 2), (90_000, 21, 2), (30_000, 70, 2), (40_000, 5, 3)):
+        optimum(*wide_table(*shape))

@@ -250,7 +250,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
-            object.__setattr__(self, name, spec.check(name, getattr(self, name)))
+            if (value := getattr(self, name)) is not getattr(Settings, name):  # Its default.
+                object.__setattr__(self, name, spec.check(name, value))
         if min(self.omit, default=0) < 0:
             raise InputError("{name} cannot be {value}.", name="omit", value=self.omit)
         object.__setattr__(self, "omit", tuple(sorted(set(self.omit))))

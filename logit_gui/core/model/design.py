@@ -37,14 +37,18 @@ class Scaling:
     @classmethod
     def standardising(cls, columns: Floats) -> Self:
         """Population mean and standard deviation. A constant column is only centred."""
-        scaling, column = cls.none(columns.shape[1]), np.empty(len(columns))
-        for j in range(columns.shape[1] if len(columns) else 0):
-            column[:] = columns[:, j]
-            constant = column.min() == column.max()
-            scaling.centre[j] = column[0] if constant else column.mean()
-            column -= scaling.centre[j]
-            deviation = np.sqrt(np.square(column, out=column).mean())
-            scaling.spread[j] = deviation if deviation > 1e-140 else 1.0
+        scaling, count = cls.none(columns.shape[1]), len(columns)
+        # Lessons pin the order of these sums, which numpy fixes for a contiguous row.
+        room = np.empty((min(columns.shape[1], 1 + _BLOCK // max(count, 1)), count))
+        for first in range(0, columns.shape[1] if count else 0, max(len(room), 1)):
+            some = slice(first, first + len(room))
+            rows = room[: columns.shape[1] - first]
+            rows[:] = columns[:, some].T
+            constant = rows.min(axis=1) == rows.max(axis=1)
+            scaling.centre[some] = np.where(constant, rows[:, 0], rows.sum(axis=1) / count)
+            rows -= scaling.centre[some, None]
+            deviation = np.sqrt(np.square(rows, out=rows).sum(axis=1) / count)
+            scaling.spread[some] = np.where(deviation > 1e-140, deviation, 1.0)
         return scaling
 
     def apply(self, columns: Floats, out: Floats | None = None) -> Floats:

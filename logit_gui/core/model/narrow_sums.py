@@ -17,11 +17,16 @@ _ROOM, _SUMS = 5 * BLOCK, 32
 
 @portable
 def _dot(a: Any, b: Any) -> float:
-    sums, whole, total = on_stack(_SUMS), len(a) & -_SUMS, 0.0
-    sums[:] = 0.0
+    sums, whole = on_stack(_SUMS), len(a) & -_SUMS
+    parts = reshaped(sums, (4, _SUMS // 4))
+    for i in range(_SUMS):
+        sums[i] = 0.0
     for first in range(0, whole, _SUMS):
         add_product(sums, a[first:], b[first:])
-    for i in range(_SUMS):
+    for k in range(1, 4):
+        add_product(parts[0], parts[k], 1.0)
+    total = 0.0
+    for i in range(_SUMS // 4):
         total += sums[i]
     for i in range(whole, len(a)):
         total += a[i] * b[i]

@@ -1,5 +1,6 @@
 """The minimum of a smooth convex objective plus an L1 penalty, by proximal Newton steps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,11 +9,14 @@ import numpy as np
 from logit_gui.core.messages import Progress
 from logit_gui.core.model.losses.log import LOG
 from logit_gui.core.model.objective import Objective
+from logit_gui.core.model.quasi_newton import quasi_newton
 from logit_gui.core.points import Floats, Labels
 
 BLOCK = 16_384
 _MOST_ITERATIONS = 200
-_NARROW = 12
+_NARROW = 32
+_MANY_WEIGHTS, _DEAR = 12, 10**7
+"""Beyond so many weights, and rows times their square, a Hessian costs several gradients."""
 
 
 class Place(NamedTuple):
@@ -62,9 +66,7 @@ class Problem:
         )
         total, faultless = 0.0, objective.loss.likelihood
         gradient, hessian = np.zeros(table.shape), np.zeros((len(weights), len(weights)))
-        for first in range(0, len(self.y), BLOCK):
-            rows, y = self.rows[first : first + BLOCK], self.y[first : first + BLOCK]
-            z = rows @ (table if len(table.T) > 1 else table[:, 0])
+        for rows, z, y in self._blocks(table):
             losses = objective.value(z, y)
             total += float(losses.sum())
             faultless = faultless and bool((losses < 0.688 * objective.shares[y]).all())
@@ -90,51 +92,71 @@ class Problem:
         return place._replace(loss=float(self.objective.value(z, self.y).mean()))
 
     def _descend(self, start: Floats, progress: Progress) -> Place:
-        place, penalised = self.at(start), self.l1.any() or self.l2.any()
+        place, l1 = self.at(start), self.l1 if self.l1.any() else None
+        objective, penalised = self.height(place), l1 is not None or self.l2.any()
         for iteration in range(_MOST_ITERATIONS):
             if place.faultless and not penalised:
                 break
             progress(iteration / (iteration + 10))
-            weights, objective = place.weights, self.height(place)
+            weights = place.weights
             gradient = place.gradient + self.l2 @ weights
-            target = _best_of_quadratic(weights, gradient, place.hessian + self.l2, self.l1)
+            target = _best_of_quadratic(weights, gradient, place.hessian + self.l2, l1)
             move, noise = target - weights, 1e-15 * max(objective, 1e-9 * (not penalised))
             promised = -(gradient @ move + self.l1 @ (np.abs(target) - np.abs(weights)))
             if promised <= noise:
                 return place.nudged(move) if promised >= -noise else place
             for length in (0.5**k for k in range(40)):
                 trial = self.at(weights + length * move)
-                if self.height(trial) <= objective - 1e-4 * length * promised + noise:
+                if (reached := self.height(trial)) <= objective - 1e-4 * length * promised + noise:
                     break
             else:
                 break
-            place = trial
-            if self.height(trial) >= objective:  # Only rounding is left.
-                break
+            if reached >= objective:  # Only rounding is left.
+                return trial
+            place, objective = trial, reached
         return place
 
     def _guess(self, progress: Progress) -> Floats:
-        """A sample's optimum is so close that two or three passes over all the rows remain."""
-        if len(self.y) > 4 * BLOCK:
+        """So close to the optimum that two or three Hessians over all the rows remain."""
+        weights, rows = np.zeros(len(self.l1)), self.rows
+        dear = len(weights) > _MANY_WEIGHTS and len(rows) * len(weights) ** 2 > _DEAR
+        if dear and not self.l1.any():
+            weights = quasi_newton(self._gradient, weights, 4.0 * len(rows), progress)
+        elif len(rows) > 4 * BLOCK:
             sample = slice(None, None, len(self.y) // (BLOCK // 2) | 1)
             rows = np.asfortranarray(self.rows[sample])
             y = self.y[sample].copy()
             y.flags.writeable = False  # As the kernel was compiled for.
-            found = replace(self, rows=rows, y=y).minimum(progress)
-            scores = rows @ found.weights.reshape(rows.shape[1], -1)
-            if np.abs(scores).max() < 30:  # Otherwise the sample may be separable.
-                return found.weights
-        return np.zeros(len(self.l1))
+            weights = replace(self, rows=rows, y=y).minimum(progress).weights
+        # Scores this large may come of separable rows, and leave Newton's method no curvature.
+        sane = not weights.any() or np.abs(rows @ weights.reshape(rows.shape[1], -1)).max() < 30
+        return weights if sane else np.zeros(len(weights))
+
+    def _gradient(self, weights: Floats) -> Floats:
+        table = weights.reshape(self.rows.shape[1], -1) @ self.contrasts.T
+        total = np.zeros(table.shape)
+        for rows, z, y in self._blocks(table):
+            total += (rows.T @ self.objective.slope(z, y)).reshape(table.shape)
+        return np.asarray((total @ self.contrasts).ravel() / len(self.y) + self.l2 @ weights)
+
+    def _blocks(self, table: Floats) -> Iterator[tuple[Floats, Floats, Labels]]:
+        for first in range(0, len(self.y), BLOCK):
+            rows, y = self.rows[first : first + BLOCK], self.y[first : first + BLOCK]
+            yield rows, rows @ (table if len(table.T) > 1 else table[:, 0]), y
 
 
-def _best_of_quadratic(weights: Floats, gradient: Floats, hessian: Floats, l1: Floats) -> Floats:
+def _best_of_quadratic(
+    weights: Floats, gradient: Floats, hessian: Floats, l1: Floats | None
+) -> Floats:
     """The minimum of the local quadratic plus the L1 penalty."""
-    unit = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1.0))
+    diagonal = hessian.diagonal()
+    unit = np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
+    damped, slope = hessian / unit / unit[:, None], gradient / unit
     # A trace of damping copes with collinear columns, and does not move the fixed point.
-    damped = hessian / np.outer(unit, unit) + 1e-14 * np.eye(len(unit))
-    start, slope, bound = weights * unit, gradient / unit, l1 / unit
-    if not l1.any():
+    damped.flat[:: len(unit) + 1] += 1e-14
+    if l1 is None:
         return np.asarray(weights - np.linalg.solve(damped, slope) / unit)
+    start, bound = weights * unit, l1 / unit
 
     # An active-set search (Osborne, Presnell and Turlach, 2000): with the signs fixed the penalty
     # is linear. A weight that reaches zero leaves the set, and those pulled hardest join it.

@@ -85,7 +85,11 @@ class Objective:
             bends = contrasts.T @ np.tensordot(contrasts.T, bends, 1)
         hessian = np.empty((width, count, width, count))
         for a, b in combinations_with_replacement(range(count), 2):
-            hessian[:, a, :, b] = hessian[:, b, :, a] = (columns.T * bends[a, b]) @ columns
+            if a == b:  # BLAS does half the work for a matrix times its own transpose.
+                scaled = columns.T * np.sqrt(np.abs(bends[a, a]))
+                hessian[:, a, :, a] = scaled @ scaled.T
+            else:
+                hessian[:, a, :, b] = hessian[:, b, :, a] = (columns.T * bends[a, b]) @ columns
         return hessian.reshape(width * count, -1)
 
     def curvature(self, design: Design, weights: Floats) -> Floats:

@@ -19,6 +19,7 @@ MAX_WEIGHTS = 1200
 MAX_WORK = 2 * 10**10
 """Rows times the square of the weights: about the cost of one Newton step."""
 _RANK_TOLERANCE = 1e-11
+_IN_CACHE = 2048
 
 Obstacle = Literal[
     "one-class", "empty-class", "separable", "partly-separable", "too-large", "not-sought"
@@ -118,10 +119,9 @@ def survey(
     basis, redundant = columns.basis(objective, count)
     contrasts = np.eye(outputs) if objective.l1 or outputs == 1 else _sum_to_zero(outputs)
     to_trained = columns.to_trained @ basis
-    l2: Any = np.kron(objective.l2 * to_trained[1:].T @ to_trained[1:], np.eye(len(contrasts.T)))
+    l2 = _kron(objective.l2 * to_trained[1:].T @ to_trained[1:], np.eye(len(contrasts.T)))
     l1 = np.repeat(objective.l1 * np.abs(to_trained[1:]).sum(axis=0), len(contrasts.T))
-    rows = (basis.T @ columns.values.T).T
-    problem = Problem(objective, rows, design.y, contrasts, l2, l1)
+    problem = Problem(objective, columns.spent_on(basis), design.y, contrasts, l2, l1)
     found, penalised = problem.minimum(progress), bool(objective.l1 or objective.l2)
     if not penalised:
         terrain = replace(terrain, collinear=_involved(redundant))
@@ -136,7 +136,7 @@ def survey(
     table[0] -= table[0].mean() if len(contrasts.T) == outputs > 1 else 0
     trained, own = (to_trained @ table).ravel(), columns.to_model @ basis
     inverse = np.linalg.pinv(basis) if basis.shape[0] > basis.shape[1] else np.linalg.inv(basis)
-    from_trained = np.kron(inverse @ columns.from_trained, contrasts.T)
+    from_trained = _kron(inverse @ columns.from_trained, contrasts.T)
     tested = loss.likelihood and not (penalised or objective.class_weights)
     optimum = Optimum(
         Model(terms, loss, (own @ table).ravel(), columns.origin),
@@ -190,23 +190,36 @@ class _Columns:
                 identity,
                 terms.expand(origin[None])[0] * [len(t.factors) == 1 for t in terms],
             )
-        own = Scaling.standardising(expanded)
         values = np.empty((len(design), len(identity)), order="F")
         values[:, 0] = 1
-        own.apply(expanded, values[:, 1:])
+        for first in range(0, len(values), _IN_CACHE):
+            values[first : first + _IN_CACHE, 1:] = expanded[first : first + _IN_CACHE]
+        own, gram = Scaling.none(len(terms)), values.T @ values if offsets.any() else None
+        if gram is None or not _is_standardised(gram):
+            own = Scaling.standardising(values[:, 1:])
+            own.apply(values[:, 1:], values[:, 1:])
+            gram = values.T @ values
         undo, redo = own.to_data(identity).T, own.to_trained(identity).T
         # Far from zero, decimals keep fewer digits of the differences between them.
         remoteness = np.abs((offsets + own.centre) / own.spread).max()
         rounding = float(np.clip(1e-14 * remoteness, 1e-13, 1e-8))
         return cls(
             values,
-            values.T @ values,
+            gram,
             origin,
             to_model @ undo,
             to_trained @ undo,
             redo @ from_trained,
             rounding,
         )
+
+    def spent_on(self, basis: Floats) -> Floats:
+        """values·basis, in the memory of the values."""
+        rows = self.values[:, : basis.shape[1]]
+        for first in range(0, len(rows), _IN_CACHE):
+            block = slice(first, first + _IN_CACHE)
+            rows[block] = (basis.T @ self.values[block].T).T
+        return rows
 
     def basis(self, objective: Objective, count: int) -> tuple[Floats, Floats]:
         """Weights that make the columns orthonormal, counting an L2 penalty as further rows, and
@@ -229,6 +242,16 @@ class _Columns:
         tolerance = 1e-15 if objective.l2 else max(_RANK_TOLERANCE, self.rounding)
         keep, directions = lengths > lengths.max() * tolerance, directions / unit[:, None]
         return directions[:, keep] / lengths[keep], directions[:, ~keep]
+
+
+def _is_standardised(gram: Floats) -> bool:
+    count = gram[0, 0]
+    return bool(np.abs([*gram[0, 1:], *(gram.diagonal() - count)]).max() < 1e-9 * count)
+
+
+def _kron(a: Floats, b: Floats) -> Floats:
+    """For two classes b is 1, and np.kron would take longer than a step of Newton's."""
+    return np.asarray(a * b if b.size == 1 else np.kron(a, b))
 
 
 def _sum_to_zero(classes: int) -> Floats:

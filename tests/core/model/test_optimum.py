@@ -10,6 +10,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from statsmodels.discrete.discrete_model import Logit
 
+from logit_gui.core.model.model import score
 from logit_gui.core.points import Points
 from logit_gui.core.run import Run
 from logit_gui.core.samples import SAMPLES
@@ -123,3 +124,39 @@ def test_undefined_metrics_are_none(train):
     found = fit.metrics()
     assert (found.confusion.precision, found.confusion.recall, found.auc) == (None, None, None)
     assert fit.metrics(holdout=True).confusion.accuracy is None
+
+
+def wide_table(classes, strength=1.0):
+    """Large enough to start from gradients alone, with skewed, rare and correlated columns."""
+    random = np.random.default_rng(classes)
+    X = random.normal(size=(8000, 40)) * random.uniform(0.1, 50, 40) + random.normal(0, 20, 40)
+    X[:, 0], X[:, 1] = random.lognormal(size=8000), random.random(8000) < 0.03
+    X[:, 2] = X[:, 3] + random.normal(0, 0.01, 8000)
+    scores = (X - X.mean(axis=0)) / X.std(axis=0) @ random.normal(size=(40, classes)) / 6
+    return X, (strength * scores + random.gumbel(size=scores.shape)).argmax(axis=1)
+
+
+@pytest.mark.parametrize("strength", [1, 12])
+@pytest.mark.parametrize(
+    ("classes", "options"), [(2, {}), (2, {"class_weight": "balanced"}), (3, {"l2": 1e-3})]
+)
+def test_wide_tables(classes, options, strength):
+    X, y = wide_table(classes, strength)
+    design, terrain = surveyed(Points.of(X, y, classes), **options)
+    C = 1 / (8000 * options["l2"]) if "l2" in options else 1e30
+    theirs = LogisticRegression(
+        C=C, solver="newton-cholesky", tol=1e-13, class_weight=options.get("class_weight")
+    ).fit(design.x, y)
+    ours = terrain.optimum.model.loss.probability(score(terrain.optimum.trained, design.x))
+    assert ours == approx(
+        theirs.predict_proba(design.x)[:, 1 if classes == 2 else slice(None)], abs=1e-7
+    )
+
+
+def test_a_wide_table_s_standard_errors_and_obstacles(train):
+    X, y = wide_table(2)
+    theirs = Logit(y, np.column_stack([np.ones(len(y)), X])).fit(disp=False, tol=1e-12)
+    assert train(Points.of(X, y), steps=0).optimum.standard_errors == approx(theirs.bse, rel=1e-6)
+    assert surveyed(Points.of(X, X[:, 5] > X[:, 5].mean()))[1].obstacle == "separable"
+    terrain = surveyed(Points.of(X, np.maximum(y, X[:, 1])))[1]
+    assert (terrain.obstacle, terrain.runaway) == ("partly-separable", (1,))
