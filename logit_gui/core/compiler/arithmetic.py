@@ -99,7 +99,8 @@ def _rarely(_context: Any, condition: Any) -> Any:
     return types.boolean(types.boolean), emit
 
 
-def _exp_fraction(sign: Any, t: Any) -> tuple[Any, Any]:
+def _exp_parts(sign: Any, t: Any) -> tuple[Any, Any, Any]:
+    """e^(sign·t) is the first, a power of two, times the second over the third."""
     # e^±t = 2ᵏ·eʳ with a small r. Beyond float64's range, 2ᵏ becomes 0 or ∞.
     if _rarely(abs(t) > 709.0):
         t = sign * _smaller(_larger(sign * t, -709.0), 710.0)
@@ -110,7 +111,18 @@ def _exp_fraction(sign: Any, t: Any) -> tuple[Any, Any]:
     c, r2 = _PADE, r * r
     even = _fma(_fma(c[6], r2, c[4]), r2 * r2, _fma(c[2], r2, c[0]))
     odd = _fma(_fma(c[5], r2, c[3]), r2, c[1])
-    return _low_bits_as_exponent(rounded) * _fma(odd, r, even), _fma(odd, -r, even)
+    return _low_bits_as_exponent(rounded), _fma(odd, r, even), _fma(odd, -r, even)
+
+
+def _exp(t: Any) -> Any:
+    power, top, bottom = _exp_parts(1.0, t)
+    return power * top / bottom
+
+
+def _signed_sigmoid(sign: Any, t: Any) -> Any:
+    """With a single division, and no wait for the sign."""
+    power, top, bottom = _exp_parts(-sign, t)
+    return sign * bottom / _fma(power, top, bottom)
 
 
 def compile_as(function: Callable[..., Any], twin: Callable[..., Any]) -> None:
@@ -120,4 +132,6 @@ def compile_as(function: Callable[..., Any], twin: Callable[..., Any]) -> None:
 
 compile_as(portable.fma, lambda a, b, c: _fma(a, b, c))
 compile_as(portable.larger, lambda a, b: _larger(a, b))
-compile_as(portable.exp_fraction, _exp_fraction)
+compile_as(_exp_parts, _exp_parts)
+compile_as(portable.exp, _exp)
+compile_as(portable.signed_sigmoid, _signed_sigmoid)

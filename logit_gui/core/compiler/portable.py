@@ -32,10 +32,13 @@ def larger(a: Any, b: Any) -> Any:
     return np.maximum(a, b)
 
 
-def exp_fraction(sign: Any, t: Any) -> tuple[Any, Any]:
-    """The top and bottom of a fraction that equals e^(sign·t), since most callers divide anyway.
-    The sign, 1 or −1, costs a kernel no time."""
-    return np.exp(np.minimum(sign * t, 709.0)), 1.0
+def exp(t: Any) -> Any:
+    return np.exp(np.minimum(t, 709.0))
+
+
+def signed_sigmoid(sign: Any, t: Any) -> Any:
+    """sign·σ(sign·t), for a sign of 1 or −1."""
+    return sign / (1.0 + exp(-sign * t))
 
 
 def set_product(row: Any, a: Any, b: Any) -> None:

@@ -17,7 +17,7 @@ from logit_gui.core.run import Run, Stage
 from logit_gui.core.training import kernel_parts as parts
 from logit_gui.core.training import step as blackboard
 from logit_gui.core.training.newton_steps import newton_steps
-from logit_gui.core.training.order import fill_order, order_key
+from logit_gui.core.training.order import epoch_key, fill_order, grid_for, order_key, visited
 from logit_gui.core.training.rule import CONSTANT, DIVERGED, WEIGHTS, Rule, slowdown
 
 LANES = 64
@@ -25,6 +25,7 @@ LANES = 64
 MOST_IN_REGISTERS = 32
 """Up to so many terms, a plain run of two classes has a kernel for just that many."""
 _ROWS_ORDERED, _ROWS_AHEAD = 1024, 24
+_CELLS_IN_CACHE = 100_000
 _FURTHEST = 1e130
 
 
@@ -64,7 +65,9 @@ def _descent(loss: Loss, lanes: int, long: bool, plain: bool, terms: int) -> Cal
             w, gradient = both[0], both[1]
             _copy(stored, w)
         options = rule, work[3:], reshaped(work[1], shape), shares
-        used = len(order)
+        used, grid, own_key = len(order), grid_for(len(y)), epoch_key(key, epoch)
+        # While a step waits for its arithmetic, the processor can find the next row for nothing.
+        one_by_one = terms > 0 and rule.batch == 1 and x.size <= _CELLS_IN_CACHE
         for stop in range(len(stops)):
             while step < stops[stop]:
                 for c in range(width):
@@ -75,21 +78,25 @@ def _descent(loss: Loss, lanes: int, long: bool, plain: bool, terms: int) -> Cal
                 if not plain and not halt_diverged(rate, w, lanes):
                     break
                 size = min(rule.batch, len(y) - position)
-                if used + size + _ROWS_AHEAD > len(order):
-                    fill_order(order, len(y), key, epoch, position)
-                    used = 0
-                # Asking early hides the wait for memory behind a shuffled order.
-                prefetch(x, order[used + _ROWS_AHEAD])
-                prefetch(y, order[used + _ROWS_AHEAD])
+                if one_by_one:
+                    row = position if key < 0 else visited(position, len(y), grid, own_key)
+                else:
+                    if used + size + _ROWS_AHEAD > len(order):
+                        fill_order(order, len(y), key, epoch, position)
+                        used = 0
+                    # Asking early hides the wait for memory behind a shuffled order.
+                    prefetch(x, order[used + _ROWS_AHEAD])
+                    prefetch(y, order[used + _ROWS_AHEAD])
+                    row = order[used]
                 if size == 1:  # The same call, which the compiler can then strip of its loop.
-                    take_step(w, x, y, (order[used],), rate, z, gradient, options)
+                    take_step(w, x, y, (np.uint32(row),), rate, z, gradient, options)
                 else:
                     take_step(w, x, y, order[used : used + size], rate, z, gradient, options)
                 if not plain and rule.l1:
                     shrink(w, rate, size, options)
                 step, used, position = step + 1, used + size, position + size
                 if position == len(y):
-                    epoch, position = epoch + 1, 0
+                    epoch, position, own_key = epoch + 1, 0, epoch_key(key, epoch + 1)
             if terms:
                 _copy(w, stored)
             _copy(state, out[stop])

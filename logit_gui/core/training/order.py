@@ -34,9 +34,21 @@ def _turn(digit: Any, base: Any, bits: Any) -> Any:
 
 
 @portable
-def _permute(index: Any, wide: Any, high: Any, key: Any) -> Any:
-    """A bijection on a wide × high grid: each coordinate in turn moves by a hash of the other."""
-    row = _u32(np.int32((np.float32(np.int32(index)) + np.float32(0.5)) / np.float32(wide)))
+def grid_for(size: int) -> tuple[Any, Any]:
+    """The width and height of a nearly square grid with a cell for each point."""
+    wide = math.ceil(math.sqrt(size))
+    return _u32(wide), _u32((size + wide - 1) // wide)
+
+
+@portable
+def epoch_key(key: int, epoch: int) -> Any:
+    return _mix(_u32(_mix(_u32(key + epoch)) ^ _u32((key + epoch) >> 32)))
+
+
+@portable
+def _permute(index: Any, row: Any, grid: Any, key: Any) -> Any:
+    """A bijection on the grid: each coordinate in turn moves by a hash of the other."""
+    wide, high = grid
     column = _u32(index - row * wide)
     for turn in range(_ROUNDS):
         column = _turn(column, wide, key + row + _u32(turn << 13))
@@ -44,25 +56,34 @@ def _permute(index: Any, wide: Any, high: Any, key: Any) -> Any:
     return _u32(row * wide + column)
 
 
+@portable
+def visited(position: Any, size: int, grid: Any, key: Any) -> Any:
+    """The grid has a few cells more than there are points, so this walks on past them."""
+    index = _u32(position)
+    while True:
+        index = _permute(index, _u32(index // grid[0]), grid, key)
+        if index < size:
+            return index
+
+
 @kernel
 def fill_order(out: Any, size: int, key: int, epoch: int, position: int) -> None:
     """The next len(out) points visited. A negative key means the order given."""
-    wide = math.ceil(math.sqrt(size))
-    high = (size + wide - 1) // wide
-    done = 0
+    grid, done = grid_for(size), 0
     while done < len(out):
         part = out[done : done + size - position]
         if key < 0:
             for k in range(len(part)):
                 part[k] = position + k
         else:
-            epoch_key = _mix(_u32(_mix(_u32(key + epoch)) ^ _u32((key + epoch) >> 32)))
+            own_key = epoch_key(key, epoch)
             for k in range(len(part)):
-                part[k] = _permute(_u32(position + k), _u32(wide), _u32(high), epoch_key)
+                # Vector instructions can divide only floats.
+                row = (np.float32(np.int32(position + k)) + np.float32(0.5)) / np.float32(grid[0])
+                part[k] = _permute(_u32(position + k), _u32(np.int32(row)), grid, own_key)
             for k in range(len(part)):
-                # The grid has a few cells more than there are points; walk on past them.
-                while part[k] >= size:
-                    part[k] = _permute(part[k], _u32(wide), _u32(high), epoch_key)
+                if part[k] >= size:
+                    part[k] = visited(part[k], size, grid, own_key)
         done += len(part)
         epoch, position = epoch + 1, 0
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from logit_gui.core.compiler.portable import exp_fraction, larger, portable
+from logit_gui.core.compiler.portable import exp, larger, portable, signed_sigmoid
 from logit_gui.core.messages import Message
 from logit_gui.core.model.losses.loss import Loss
 from logit_gui.core.model.losses.script import Script
@@ -15,16 +15,13 @@ from logit_gui.core.model.losses.working import Quantity, Working
 def _parts(z: Any, y: Any) -> tuple[Any, Any]:
     """max(t, 0) + log(1 + e^−|t|) neither overflows nor cancels. t leans to the wrong class."""
     t = (1.0 - 2.0 * y) * z[0]
-    top, bottom = exp_fraction(-1.0, abs(t))
-    return larger(t, 0.0), top / bottom
+    return larger(t, 0.0), exp(-abs(t))
 
 
 @portable
 def error(z: Any, y: Any) -> Any:
     """p − y. For y = 1 that is −σ(−z), which stays accurate near p = 1."""
-    sign = 1.0 - 2.0 * y
-    top, bottom = exp_fraction(-sign, z)
-    return sign * bottom / (top + bottom)
+    return signed_sigmoid(1.0 - 2.0 * y, z)
 
 
 @portable

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from logit_gui.core.compiler.portable import exp_fraction, larger, portable
+from logit_gui.core.compiler.portable import exp, larger, portable
 from logit_gui.core.model.losses.log import LOG
 from logit_gui.core.model.losses.loss import Loss
 from logit_gui.core.model.losses.script import Script
@@ -27,11 +27,10 @@ def _parts_of(classes: int) -> Callable[[Any, Any], tuple[Any, Any]]:
     def parts(z: Any, y: Any) -> tuple[Any, Any]:
         largest, own, ties, rest = _largest(z), 0.0, 0.0, 0.0
         for k in range(classes):
-            top, bottom = exp_fraction(1.0, z[k] - largest)
             own = own + (y == k) * z[k]
             # The largest score's 1 is kept apart, so that a tiny loss keeps its digits.
             ties = ties + (z[k] == largest)
-            rest = rest + (z[k] < largest) * top / bottom
+            rest = rest + (z[k] < largest) * exp(z[k] - largest)
         return largest - own, (ties - 1.0) + rest
 
     return parts
@@ -41,8 +40,7 @@ def _parts_of(classes: int) -> Callable[[Any, Any], tuple[Any, Any]]:
 def _to_probability(z: Any) -> None:
     largest, total = _largest(z), 0.0
     for k in range(len(z)):
-        top, bottom = exp_fraction(1.0, z[k] - largest)
-        z[k] = top / bottom
+        z[k] = exp(z[k] - largest)
     for k in range(len(z)):
         total = total + z[k]
     for k in range(len(z)):
