@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from logit_gui.core.appending import appended
 from logit_gui.core.messages import InputError
 
 Floats = NDArray[np.float64]
@@ -140,9 +141,9 @@ class Points:
         next_id = self.ids[-1] + 1 if len(self) else 0
         return replace(
             self,
-            x=np.concatenate([self.x, new.x]),
-            y=np.concatenate([self.y, new.y]),
-            ids=np.concatenate([self.ids, new.ids + next_id]),
+            x=appended(self.x, new.x),
+            y=appended(self.y, new.y),
+            ids=appended(self.ids, new.ids + next_id),
         )
 
     def moved(self, index: int, to: ArrayLike) -> "Points":

@@ -198,3 +198,13 @@ def test_a_race_keeps_pace_by_points_seen(cloud, seed):
     for step in range(50):
         pace = seen[lesson.focus][step]
         assert lesson.steps_at(step) == [np.searchsorted(own, pace, "right") - 1 for own in seen]
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(171, 7), (171, 9), (4000, 32), (171, 33)])
+def test_a_kernel_for_one_width_agrees_with_the_lanes_that_take_any(train, rows, columns):
+    random = np.random.default_rng(columns)
+    points = Points.of(random.normal(size=(rows, columns)), random.integers(2, size=rows))
+    alone = train(points, rate=3.0, steps=5000)
+    run = Run.of(points, Settings(scale=False))
+    lane = train_lanes(run, np.array([3.0]), np.array([5000]), lambda *_: None)[0, 0]
+    assert lane.tolist() == [alone.bias, *alone.weights]
