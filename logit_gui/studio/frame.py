@@ -235,6 +235,7 @@ class Frame:
     """Whether the scene keeps its answer, which no figure may then give away."""
     may_train: bool = True
     """Not under a goal that takes no steps."""
+    may_set_weights: bool = True
 
     @property
     def shot(self) -> Shot:

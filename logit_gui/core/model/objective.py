@@ -85,8 +85,9 @@ class Objective:
             bends = contrasts.T @ np.tensordot(contrasts.T, bends, 1)
         hessian = np.empty((width, count, width, count))
         for a, b in combinations_with_replacement(range(count), 2):
-            if a == b:  # BLAS does half the work for a matrix times its own transpose.
-                scaled = columns.T * np.sqrt(np.abs(bends[a, a]))
+            if a == b and bends[a, a].min(initial=0) >= 0:
+                # BLAS does half the work for a matrix times its own transpose.
+                scaled = columns.T * np.sqrt(bends[a, a])
                 hessian[:, a, :, a] = scaled @ scaled.T
             else:
                 hessian[:, a, :, b] = hessian[:, b, :, a] = (columns.T * bends[a, b]) @ columns

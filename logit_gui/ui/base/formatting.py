@@ -3,8 +3,10 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from logit_gui.core.lesson import Moment
+from logit_gui.core.model.terms import Terms
 from logit_gui.core.points import Names, subscript
 from logit_gui.core.run import Stage
 from logit_gui.core.settings import RACED, SPECS, Settings
@@ -64,6 +66,7 @@ class Notation:
 NOTATIONS = {"loss": Notation("p", "w", "b", "λ"), "likelihood": Notation("h", "θ", "θ₀", "α")}
 
 
+_NUMERAL = re.compile(r"[-−+]?[\d.]+")
 _HEADERLESS = re.compile(r"#\d+")
 """As the reader names such a column."""
 
@@ -99,19 +102,35 @@ def class_name(names: Names, label: int) -> str:
     if name == str(label):
         return numbered
     # "0 = -1" would read as a false equation.
-    return f"{numbered} ({name})" if re.fullmatch(r"[-−+]?[\d.]+", name) else f"{label} = {name}"
+    return f"{numbered} ({name})" if _NUMERAL.fullmatch(name) else f"{label} = {name}"
 
 
-def weight_name(moment: Moment, place: int) -> str:
-    """Its symbol, with its term and class where the symbol does not tell them."""
+def weight_name(moment: Moment, place: int, with_class: bool = True, brief: bool = False) -> str:
+    """Its symbol, with its term and class where the symbol does not tell them. A `brief` one
+    leaves the features' names to the data panel's axes, if those show them all."""
     run, names = moment.lesson.run, moment.lesson.names
     term, label = divmod(place, run.loss.outputs)
     symbol = NOTATIONS[moment.view.notation].weight(term, len(run.terms))
-    plain = run.degree == 1 and names.features == names.plain(len(run.terms)).features
-    notes = [] if plain or not 0 < term <= len(run.terms) else [run.terms.names(names)[term - 1]]
-    if run.loss.outputs > 1:
-        notes.append(names.classes[label])
+    terms = _telling_terms(run.terms, names, brief)
+    notes = [terms[term - 1]] if 0 < term <= len(terms) else []
+    if with_class and run.loss.outputs > 1:
+        own = names.classes[label]
+        notes.append(class_name(names, label) if _NUMERAL.fullmatch(own) else own)
     return f"{symbol} ({', '.join(notes)})" if notes else symbol
+
+
+@lru_cache(maxsize=4)
+def _telling_terms(terms: Terms, names: Names, brief: bool) -> list[str]:
+    plain = Names.plain(len(names.features))
+    briefly = brief and names.symbols_suffice and not terms.omit
+    written = terms.names(plain if briefly else with_symbols(names))
+    return [] if tuple(written) == plain.features else written
+
+
+def term_weight_names(moment: Moment, brief: bool = False) -> list[str]:
+    """Of the bias and each term's weight, whatever the class."""
+    run = moment.lesson.run
+    return [weight_name(moment, j, False, brief) for j in range(0, run.weights, run.loss.outputs)]
 
 
 def setting_text(settings: Settings, name: str) -> str:

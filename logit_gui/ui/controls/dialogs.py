@@ -48,7 +48,7 @@ def ask_path(
     kinds: str,
     then: Callable[[Path], object],
     save_as: Path | None = None,
-) -> None:
+) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=kinds)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -58,6 +58,7 @@ def ask_path(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     _show(dialog)
+    return dialog
 
 
 def ask_text(parent: QWidget, title: str, text: str, then: Callable[[str], object]) -> None:

@@ -21,7 +21,7 @@ from logit_gui.core.settings import MAX_START, typed_number
 from logit_gui.studio.hand.motions import editable
 from logit_gui.studio.projection import projection_for
 from logit_gui.studio.studio import Studio
-from logit_gui.ui.base.formatting import NOTATIONS, axis_title, class_name, number
+from logit_gui.ui.base.formatting import axis_title, class_name, number, term_weight_names
 from logit_gui.ui.base.session import Session, explain
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.controls import widgets
@@ -107,13 +107,8 @@ def ask_weights(parent: QWidget, session: Session) -> None:
         table[:, score] = values
         studio.set_weights(table.ravel().tolist())
 
-    notation = NOTATIONS[frame.view.notation]
-    terms = [
-        f"{notation.weight(j, len(run.terms))} ({term})"
-        for j, term in enumerate(run.terms.names(names), 1)
-    ]
-    values = table[:, score].tolist()
-    rows = [(name, value, ()) for name, value in zip([notation.bias, *terms], values, strict=True)]
+    pairs = zip(term_weight_names(frame.moment), table[:, score].tolist(), strict=True)
+    rows = [(name, value, ()) for name, value in pairs]
     Form(parent, title, rows, MAX_START, set_weights)
 
 

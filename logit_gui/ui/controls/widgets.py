@@ -144,11 +144,12 @@ def icon_button(
 
 
 class Line(QWidget):
-    """Plain text that may change on every frame without moving the layout."""
+    """Plain text that may change on every frame without moving the layout. A "hint" is muted,
+    and is left out where it does not fit."""
 
     def __init__(self, role: str = "", chars: int = 0) -> None:
         super().__init__()
-        self._text, self._chars, self._muted = "", chars, role == "muted"
+        self._text, self._chars, self._role = "", chars, role
         across = QSizePolicy.Policy.Fixed if chars else QSizePolicy.Policy.Expanding
         self.setSizePolicy(across, QSizePolicy.Policy.Preferred)
 
@@ -167,11 +168,12 @@ class Line(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setOpacity(0.78 if self._muted else 1)
+            painter.setOpacity(0.78 if self._role else 1)
             shown = self.fontMetrics().elidedText(
                 self._text, Qt.TextElideMode.ElideRight, self.width()
             )
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            if shown == self._text or self._role != "hint":
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
 class Switch(QWidget):

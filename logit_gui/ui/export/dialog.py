@@ -130,7 +130,7 @@ class ExportDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle(tr("Export an animation") if animated else tr("Export a figure"))
         self._say, self._tasks, self._suggest = session.say, tasks, suggest
-        self._animated, self._moment = animated, session.studio.moment
+        self._window, self._animated, self._moment = window, animated, session.studio.moment
         self._session = Session(Document(self._moment), Look(session.look.theme))
         self._previewing = _Gradual(self)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -155,8 +155,6 @@ class ExportDialog(QDialog):
         layout.addWidget(self.note, 1, 0, 1, 2)
         layout.addWidget(buttons, 2, 0, 1, 2)
         self.finished.connect(self._finish)
-        # It closes together with its file dialog, after which the keyboard would go to no window.
-        self.accepted.connect(window.activateWindow)
         session.closed.connect(self.reject)
         self._refresh()
 
@@ -263,7 +261,10 @@ class ExportDialog(QDialog):
         kind = self.kind.value()
         suggested = self._suggest(kind)
         kinds = f"{self.kind.currentText()} (*{kind})"
-        dialogs.ask_path(self, self.windowTitle(), kinds, self._save, suggested)
+        # If it closed together with the file dialog, the keyboard would go to no window.
+        self.hide()
+        asking = dialogs.ask_path(self._window, self.windowTitle(), kinds, self._save, suggested)
+        asking.rejected.connect(self.open)
 
     def _save(self, path: Path) -> None:
         theme, language = self.theme.value(), language_in_use()
@@ -271,6 +272,7 @@ class ExportDialog(QDialog):
             moment, export = self._chosen(path)
         except InputError as error:
             self.note.setText(tr(error.message))
+            self.open()
             return
         _start(self._say, self._tasks, partial(render, moment, export, theme, language), path)
         self.accept()

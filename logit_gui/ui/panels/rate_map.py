@@ -20,6 +20,7 @@ from logit_gui.ui.base.theme import Theme
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.controls import widgets
 from logit_gui.ui.plotting import annotations, line_key
+from logit_gui.ui.plotting.annotations import optimum_colour
 from logit_gui.ui.plotting.layer import Layer
 from logit_gui.ui.plotting.plot import Plot
 
@@ -215,7 +216,9 @@ class RateMapPanel(Plot):
 
     def _draw_late(self, layer: Layer, chart: RateMap) -> None:
         if chart.floor:
-            layer.level("optimum", chart.floor, layer.theme.good, 1.2, dashed=True)
+            layer.level(
+                "optimum", chart.floor, optimum_colour(layer.theme, self.frame), 1.2, dashed=True
+            )
         late = _late(chart)
         rows, columns = np.nonzero((late >= layer.up.low) & (late <= layer.up.high))
         xs, ys = chart.rates[columns], late[rows, columns]

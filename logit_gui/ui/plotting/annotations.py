@@ -32,8 +32,8 @@ def model_colour(theme: Theme, frame: Frame, shot: Shot) -> str:
 
 
 def optimum_colour(theme: Theme, frame: Frame) -> str:
-    """In a race every hue belongs to a run."""
-    return theme.ink if frame.racing else theme.good
+    """In a race every hue belongs to a run, and green is a third class's."""
+    return theme.ink if frame.racing or frame.points.classes > 2 else theme.good
 
 
 def edit_marker(theme: Theme, by_hand: bool, size: float) -> Marker:

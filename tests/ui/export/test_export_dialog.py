@@ -101,3 +101,14 @@ def test_stopping_halfway_leaves_the_old_file_and_nothing_else(trained, tmp_path
     else:
         trained.window.close()
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_cancelling_the_file_dialog_goes_back_to_the_choices(trained):
+    trained.press("Ctrl+E")
+    dialog = trained.dialog(ExportDialog)
+    fill(dialog, width=777)
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    chooser = trained.dialog(QFileDialog)
+    assert not dialog.isVisible()
+    QTest.keyClick(chooser, Qt.Key.Key_Escape)
+    assert dialog.isVisible() and dialog.fields["width"].text() == "777"

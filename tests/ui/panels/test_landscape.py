@@ -24,7 +24,7 @@ def test_many_terms_give_the_true_objective_over_the_weights_that_matter(open_wi
     user.press("Ctrl+3")
     land, outputs = user.settle().landscape, 1 if classes == 2 else classes
     assert [axis // outputs for axis in land.axes] == [5, 8]
-    assert user.panel("landscape").across.title == "w₅" + ", Class 1" * (classes > 2)
+    assert user.panel("landscape").across.title == "w₅" + " (Class 1)" * (classes > 2)
     QTest.keyClick(user.panel("landscape").pickers.each[0], Qt.Key.Key_Down)
     for each in (land, user.settle().landscape):
         weights = each.anchor.copy()

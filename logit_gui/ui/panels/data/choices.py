@@ -128,7 +128,7 @@ class Choices(QWidget):
             layout.addWidget(control)
         for picker in (self.view, *self.axes):
             picker.setMinimumWidth(50)
-            picker.setMaximumWidth(150)
+            picker.setMaximumWidth(190)
         session.framed.connect(self._show_frame)
         self._show_frame(session.studio.frame())
 

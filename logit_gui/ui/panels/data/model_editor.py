@@ -67,7 +67,7 @@ class ModelEditor(CaseEditor):
 
     @property
     def may_set_weights(self) -> bool:
-        return self.session.hand == "edit" and self.studio.allows("weights")
+        return self.session.hand == "edit" and self.frame.may_set_weights
 
     @property
     def may_take_line(self) -> bool:

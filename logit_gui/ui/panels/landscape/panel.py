@@ -13,7 +13,7 @@ from logit_gui.core.view import widened
 from logit_gui.studio.frame import Bowl, Frame, Landscape
 from logit_gui.ui.base.canvas import Canvas
 from logit_gui.ui.base.colours import blend, tint
-from logit_gui.ui.base.formatting import number, run_names
+from logit_gui.ui.base.formatting import number, run_names, weight_name
 from logit_gui.ui.base.scales import Scale
 from logit_gui.ui.base.session import Session
 from logit_gui.ui.base.translation import tr
@@ -75,7 +75,6 @@ class LandscapePanel(Turnable, _StartSetter):
     )
 
     def __init__(self, session: Session) -> None:
-        self._named: tuple[object, list[str]] = (None, [])
         super().__init__(session)
         self.pickers: Pickers | None = None
         self._ground: HeightMap | None = None
@@ -93,21 +92,15 @@ class LandscapePanel(Turnable, _StartSetter):
     def _land(self, frame: Frame) -> Landscape | None:
         return frame.landscape and (self._pressed_on[0] if self._pressed_on else frame.landscape)
 
-    def _terms(self, frame: Frame) -> list[str]:
-        lesson = frame.moment.lesson
-        if (given := (lesson.run.terms, lesson.names, frame.view.notation)) != self._named[0]:
-            self._named = given, captions.term_names(frame)
-        return self._named[1]
-
     def _titles(self, frame: Frame, land: Landscape) -> list[str]:
-        names = [captions.weight_name(frame, self._terms(frame), j) for j in land.axes]
+        names = [weight_name(frame.moment, j, brief=True) for j in land.axes]
         scaled = land.run.stages[0].settings.scale
         return [tr("{name}, scaled", name=name) for name in names] if scaled else names
 
     def show_frame(self, frame: Frame) -> None:
         super().show_frame(frame)
         if self.pickers:
-            self.pickers.show_frame(frame, self._terms(frame))
+            self.pickers.show_frame(frame)
 
     def scales(self, frame: Frame) -> tuple[Scale, Scale] | None:
         """A unit is as long on both axes, so that a round valley looks round."""
@@ -231,7 +224,7 @@ class LandscapePanel(Turnable, _StartSetter):
                 else tr("Place some points to see the loss as a landscape.")
             )
             return
-        u, text = canvas.u, captions.caption(frame, land, self._terms(frame))
+        u, text = canvas.u, captions.caption(frame, land)
         room = canvas.area.width() + 16 * u
         canvas.text(canvas.left, canvas.top - 12 * u, text, canvas.theme.muted, 12, room=room)
         if refining(frame):

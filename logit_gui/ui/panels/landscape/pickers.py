@@ -1,15 +1,12 @@
 """The row of controls above the landscape."""
 
-from PySide6.QtWidgets import QComboBox
-
 from logit_gui.core.view import View
 from logit_gui.studio.frame import Frame
-from logit_gui.ui.base.formatting import class_name
+from logit_gui.ui.base.formatting import class_name, term_weight_names
 from logit_gui.ui.base.session import Session
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.controls import inputs, widgets
 
-_LONGEST = 9
 _QUICK_WORK = 10_000
 
 
@@ -33,7 +30,9 @@ class Pickers:
             tr("The class whose weight runs along the vertical axis."),
         )
         self.each = [inputs.Picker(tip, tip, self._pick) for tip in tips]
-        self._hint = widgets.Line("muted")
+        for picker in self.each:
+            picker.setMinimumWidth(50)
+        self._hint = widgets.Line("hint")
         self.solid = widgets.text_button(
             tr("3-D"),
             tr("Show the landscape as a surface. Drag, or press Alt and an arrow, to turn it."),
@@ -58,26 +57,21 @@ class Pickers:
         axes = self._axes[::-1] if first == second else (first, second)
         self._studio.look(axes=axes, axes_picked=self._large and axes == View().axes)
 
-    def show_frame(self, frame: Frame, terms: list[str]) -> None:
+    def show_frame(self, frame: Frame) -> None:
         self.cancel.setVisible(refining(frame))
         run, names = frame.moment.lesson.run, frame.names
         axes, solid = frame.landscape.axes if frame.landscape else (0, 1), frame.view.landscape_3d
-        if (shown := (terms, names, run.loss.outputs, axes, solid)) == self._shown:
+        if (
+            shown := (run.terms, names, frame.view.notation, run.loss.outputs, axes, solid)
+        ) == self._shown:
             return
         self._shown, self._axes, self._outputs = shown, axes, run.loss.outputs
         self._large = run.weights > 3
         self.solid.setChecked(solid)
         self._hint.setText(tr("Drag to turn it.") if solid else tr("Drag to set the start."))
+        terms = term_weight_names(frame.moment, brief=True)
         classes = [class_name(names, label) for label in range(self._outputs)]
         for place, picker in enumerate(self.each):
             texts = (terms, classes)[place % 2]
             picker.setVisible(len(texts) > 1)
-            picker.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            picker.setMinimumContentsLength(
-                min(max(map(len, texts)), _LONGEST - 3 * (len(classes) > 1))
-            )
             picker.offer(dict(enumerate(texts)), divmod(axes[place // 2], self._outputs)[place % 2])
-            widest = picker.fontMetrics().horizontalAdvance(max(texts, key=len)[:60])
-            picker.view().setMinimumWidth(widest + 40)

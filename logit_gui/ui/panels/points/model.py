@@ -29,7 +29,7 @@ _ROWS_AT_ONCE, _ROWS_TO_SORT_AT_ONCE = 64, 16_384
 def _result_titles(frame: Frame) -> tuple[str, ...]:
     loss, p = frame.shot.run.loss, NOTATIONS[frame.view.notation].probability
     if loss.outputs > 1:
-        return (*(tr("{symbol} of its class", symbol=each) for each in ("z", p)), tr("loss"))
+        return (*(tr("own {symbol}", symbol=each) for each in ("z", p)), tr("loss"))
     return ("z", p, tr("loss")) if loss.to_probability else ("z", tr("loss"))
 
 
@@ -166,7 +166,9 @@ class PointsModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Role.ToolTipRole and side == Qt.Orientation.Horizontal:
-            return widgets.plain_tip(self.titles[section])
+            own = self.frame.shot.run.loss.outputs > 1 and 0 <= section - self.editable < 2
+            tip = tr("For the point's own class.") if own else self.titles[section]
+            return widgets.plain_tip(tip)
         if role != _Role.DisplayRole:
             return None
         if side == Qt.Orientation.Vertical:
