@@ -7,6 +7,7 @@ rows are written in vector instructions, of which a constant length keeps only t
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -15,7 +16,7 @@ from logit_gui.core.compiler import portable
 from logit_gui.core.compiler.arithmetic import FLOAT, compile_as, instruction
 
 _FLAG, _INDEX = ir.IntType(32), cgutils.intp_t
-_WIDEST = 8
+_WIDEST, _LINE = 8, 64
 
 
 def _floats_at(target: Any, builder: Any, kind: Any, memory: Any, shape: list[Any]) -> Any:
@@ -35,9 +36,16 @@ def on_stack(_context: Any, length: Any) -> Any:
 
     def emit(target: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory = cgutils.alloca_once(builder, ir.ArrayType(FLOAT, length.literal_value))
+        memory.align = _LINE
         return _floats_at(target, builder, signature.return_type, memory, list(arguments))
 
     return types.float64[::1](length), emit
+
+
+def aligned_zeros(rows: int, columns: int) -> Any:
+    """Beginning on a cache line, since a vector that straddles two takes twice as long."""
+    room = np.zeros(rows * columns + _WIDEST)
+    return room[-room.ctypes.data % _LINE // 8 :][: rows * columns].reshape(rows, columns)
 
 
 @instruction

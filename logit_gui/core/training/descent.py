@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logit_gui.core.compiler.arrays import on_stack, prefetch, reshaped
+from logit_gui.core.compiler.arrays import aligned_zeros, on_stack, prefetch, reshaped
 from logit_gui.core.compiler.kernel import kernel
 from logit_gui.core.compiler.portable import portable
 from logit_gui.core.model.design import Design
@@ -133,7 +133,7 @@ def descend(run: Run, step: int, state: Floats, stops: Ints, rates: Floats) -> t
         return newton_steps(stage, design, step, state, stops, rates)
     rows = max(len(state), 1 + len(stage.settings.rule.memory))
     # The kernel checks no index, so every size is settled here.
-    work = np.zeros((2 + rows, (design.terms + 1) * loss.outputs * lanes))
+    work = aligned_zeros(2 + rows, (design.terms + 1) * loss.outputs * lanes)
     work[2:] = state.reshape(rows, work.shape[1])
     out = np.empty((len(stops), *work[2:].shape))
     order = np.empty(stage.batch * max(1, _ROWS_ORDERED // stage.batch) + _ROWS_AHEAD, np.uint32)
