@@ -8,6 +8,7 @@ import numpy as np
 
 from logit_gui.core.messages import Progress
 from logit_gui.core.model.losses.log import LOG
+from logit_gui.core.model.losses.loss import SHARPER
 from logit_gui.core.model.objective import Objective
 from logit_gui.core.model.quasi_newton import quasi_newton
 from logit_gui.core.points import Floats, Labels
@@ -82,11 +83,12 @@ class Problem:
         """Without a penalty, it stops at the first faultless place, since there is no minimum."""
         if not (smoothed := self.objective.loss.smoothed):
             return self._descend(self._guess(progress), progress)
-        weights = np.zeros(len(self.l1))
+        weights = start = np.zeros(len(self.l1))
         for loss in smoothed:
-            place = replace(self, objective=replace(self.objective, loss=loss))._descend(
-                weights, progress
-            )
+            problem = replace(self, objective=replace(self.objective, loss=loss))
+            place = problem._descend(start, progress)
+            # The optimum moves nearly in proportion to how much the corner is rounded.
+            start = place.weights + (place.weights - weights) * weights.any() / SHARPER
             weights = place.weights
         z = self.rows @ weights
         return place._replace(loss=float(self.objective.value(z, self.y).mean()))

@@ -5,7 +5,7 @@ from typing import Any
 from logit_gui.core.compiler.portable import larger, portable
 from logit_gui.core.messages import Message
 from logit_gui.core.model.losses.log import LOG
-from logit_gui.core.model.losses.loss import Loss
+from logit_gui.core.model.losses.loss import SHARPER, Loss
 from logit_gui.core.model.losses.script import Script
 from logit_gui.core.model.losses.working import ABOUT_THE_MARGIN, MARGIN, SIGN, Quantity, Working
 
@@ -83,5 +83,5 @@ HINGE: Loss = Loss(
     to_slope=_to_slope,
     script=_SCRIPT,
     working=_WORKING,
-    smoothed=tuple(_rounded(5.0**-k) for k in range(14)),
+    smoothed=tuple(_rounded(SHARPER**-k) for k in range(14)),
 )

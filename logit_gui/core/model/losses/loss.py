@@ -12,6 +12,8 @@ from logit_gui.core.model.losses.script import Script
 from logit_gui.core.model.losses.working import Working
 from logit_gui.core.points import Floats
 
+SHARPER = 5.0
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Loss:
@@ -44,7 +46,8 @@ class Loss:
     likelihood: bool = False
     """Whether it is minus a log-likelihood. It then has standard errors, and never reaches 0."""
     smoothed: tuple["Loss", ...] = ()
-    """For a loss with a corner: smooth ones that come ever closer, by which to find its optimum."""
+    """For a loss with a corner: smooth ones by which to find its optimum, each `SHARPER` times
+    closer than the last."""
     no_optimum: Message | None = None
     """Why none is sought."""
 
