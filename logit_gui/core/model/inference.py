@@ -9,7 +9,7 @@ import numpy as np
 
 from logit_gui.core.model.model import Model
 from logit_gui.core.model.optimum import Optimum
-from logit_gui.core.points import Floats, Labels
+from logit_gui.core.points import Floats, Ints, Labels
 
 _REACH = NormalDist().inv_cdf(0.975)
 
@@ -86,6 +86,16 @@ class Best(Coefficients):
             deviance + 2 * freedom if freedom else None,
             optimum,
         )
+
+    def by_group(self, counts: Ints) -> tuple[float, float] | None:
+        """The deviance and AIC as they are for grouped data, given counts by [group, class]: from
+        the model that fits each group's shares, and with the ways to order each group's cases."""
+        if self.deviance is None or self.aic is None:
+            return None
+        sizes, log_factorial = counts.sum(axis=1), np.vectorize(lambda n: math.lgamma(n + 1))
+        saturated = -(counts * np.log(np.maximum(counts, 1) / sizes[:, None])).sum()
+        orderings = log_factorial(sizes).sum() - log_factorial(counts).sum()
+        return max(self.deviance - 2 * float(saturated), 0.0), self.aic - 2 * float(orderings)
 
     def against(self, base: int, origin: Floats | None = None) -> Coefficients:
         """With another base class, or with powers about `origin`. Of two classes, the base is

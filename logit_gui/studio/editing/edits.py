@@ -204,7 +204,12 @@ def add_scene(document: Document, title: str) -> Document:
 
 def change_scene(document: Document, index: int, **changes: Any) -> Document:
     scenes = list(document.scenes)
-    scenes[index] = replace(scenes[index], **changes)
+    scene = replace(scenes[index], **changes)
+    moment = scene.moment
+    if moment.step < (end := scene.play_to or 0) < moment.reach:
+        # Its axes span what it plays, however far the run had once gone.
+        scene = replace(scene, moment=replace(moment, reach=end))
+    scenes[index] = scene
     return replace(document, scenes=tuple(scenes))
 
 

@@ -4,6 +4,7 @@ Nothing else asks how many columns there are. Another way to look at the points 
 subclass of `Projection`, and a line here.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -41,7 +42,12 @@ def projection_for(frame: Frame) -> Projection:
     if data_view(frame) == "score":
         return AlongScore.of(frame.shot.model, frame.points)
     height = Height.shared_by((shot.run.loss for shot in frame.shots), frame.view.odds)
-    return projection_of(frame.points, frame.shot.run.terms, frame.view.columns, height)
+    projection = projection_of(frame.points, frame.shot.run.terms, frame.view.columns, height)
+    if frame.query is None or not projection.sliced:
+        return projection
+    row = frame.query.x[0].copy()  # The slice passes through the pinned case.
+    row[list(projection.features)] = 0
+    return replace(projection, row=tuple(row.tolist()))
 
 
 @lru_cache(maxsize=2)
@@ -57,10 +63,10 @@ def projection_of(
     columns = wanted if usable else _telling(points, terms)
     across, *others = sorted(columns, key=lambda j: terms.levels[j] > 0)
     if others and not terms.levels[others[0]]:
-        return TwoFeatures(columns, _typical(points, columns), len(terms.features) > 2)
+        return TwoFeatures(columns, typical(points, columns), len(terms.features) > 2)
     split = others[0] if others and can_split(points, others[0]) else None
     shown = (across,) if split is None else (across, split)
-    given = (across,), _typical(points, shown), len(terms.features) > len(shown)
+    given = (across,), typical(points, shown), len(terms.features) > len(shown)
     if levels := terms.levels[across]:
         return Levels(*given, height or Height(), points.classes, split, levels)
     return OneFeature(*given, height or Height(), points.classes, split)
@@ -86,7 +92,7 @@ def _telling(points: Points, terms: Terms) -> tuple[int, ...]:
     return tuple(terms.numbers[j] for j in sorted(np.argsort(-between, kind="stable")[:2]))
 
 
-def _typical(points: Points, shown: tuple[int, ...]) -> tuple[float, ...]:
+def typical(points: Points, shown: tuple[int, ...] = ()) -> tuple[float, ...]:
     """Each number at its mean, and each category at its commonest level."""
     if len(shown) == points.columns or not len(points):
         return (0.0,) * points.columns

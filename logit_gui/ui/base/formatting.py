@@ -14,6 +14,8 @@ from logit_gui.studio.frame import Frame
 from logit_gui.ui.base.translation import tr
 
 DASH = "—"
+LONGEST_NAME = 14
+"""An equation writes a feature with a longer name by its symbol."""
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -23,6 +25,15 @@ def number(value: float | None, digits: int = 3) -> str:
     rounded = float(f"{value:.{digits}g}") + 0.0
     mantissa, _, exponent = format(rounded, f".{max(digits, 6)}g").partition("e")
     return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def significant(value: float, digits: int) -> str:
+    """As `number`, but with its trailing zeros, as a table of estimates has them."""
+    text = number(value, digits)
+    if "e" in text or text == DASH or not value:
+        return text
+    decimals = digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return f"{value:.{decimals}f}".replace("-", "−") if decimals > 0 else text
 
 
 def fixed(value: float | None, decimals: int = 3) -> str:
@@ -92,7 +103,15 @@ def axis_title(names: Names, index: int) -> str:
     """A column's name, with the symbol that the equation gives it."""
     name = feature_name(names, index)
     symbol = f"x{subscript(index + 1)}" if len(names.features) > 1 else "x"
-    return name if name == symbol else f"{symbol} = {name}"
+    # After a category's terms, x₃ would no longer go with w₃.
+    misleads = any(names.levels[:index]) and len(name) <= LONGEST_NAME and name in names.features
+    return name if name == symbol or misleads else f"{symbol} = {name}"
+
+
+def chance_title(names: Names, symbol: str) -> str:
+    """Of class 1. A column that counts successes is itself never 1."""
+    counts_them = names.counted and names.classes[1] in ("1", names.label) and len(names.label) > 1
+    return f"{symbol}({names.label}{'' if counts_them else f' = {names.classes[1]}'})"
 
 
 def class_name(names: Names, label: int) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -19,7 +18,7 @@ from logit_gui.core.messages import InputError
 from logit_gui.core.points import MAX_VALUE
 from logit_gui.core.settings import MAX_START, typed_number
 from logit_gui.studio.hand.motions import editable
-from logit_gui.studio.projection import projection_for
+from logit_gui.studio.projection import projection_for, typical
 from logit_gui.studio.studio import Studio
 from logit_gui.ui.base.formatting import axis_title, class_name, number, term_weight_names
 from logit_gui.ui.base.session import Session, explain
@@ -121,8 +120,7 @@ def ask_case(parent: QWidget, session: Session) -> None:
     if frame.query is not None:
         values = frame.query.x[0].tolist()
     else:
-        means = points.x.mean(axis=0) if len(points) else np.zeros(points.columns)
-        values = [0.0 if own else float(f"{m:.4g}") for m, own in zip(means, levels, strict=True)]
+        values = [float(f"{value:.4g}") for value in typical(points)]
     rows = [(axis_title(names, j), value, levels[j]) for j, value in enumerate(values)]
     title = tr("Type a case")
     Form(parent, title, rows, MAX_VALUE, partial(_pin, studio))

@@ -20,7 +20,7 @@ from logit_gui.studio.frame import (
     Shot,
 )
 from logit_gui.studio.refusals import counts_mistakes, mixes_losses
-from logit_gui.ui.base.canvas import Canvas
+from logit_gui.ui.base.canvas import Canvas, Shape
 from logit_gui.ui.base.colours import blend, tint
 from logit_gui.ui.base.formatting import fixed, loss_title, number, threshold_note
 from logit_gui.ui.base.scales import Scale, round_up, step_span, usual_loss
@@ -166,6 +166,9 @@ class LossPanel(Plot):
         extremes = np.array([shot.curve.extremes(columns) for shot in frame.shots])
         usual = 0.46 if MISTAKES in columns else usual_loss(run.loss)
         extremes = np.where(np.isnan(extremes), usual, extremes.clip(max=_LARGEST))
+        if not frame.playing:  # Between checkpoints the loss can be beyond them all.
+            focus, now = frame.moment.lesson.focus, _now(frame.shot, columns[0])
+            extremes[focus, 1] = np.fmax(extremes[focus, 1], min(now, _LARGEST))
         lows, highs = extremes.T - _shift(frame)
         if MISTAKES in columns:
             return across, Scale(0, min(math.ceil(max(highs.max(), usual) * 5) / 5, 1), title)
@@ -204,7 +207,8 @@ class LossPanel(Plot):
             return
         x, y = self._spot(frame, shot.step, now - _shift(frame))
         layer.upright("playhead", x, tint(theme.ink, 0.45), layer.hair)
-        layer.markers("now", x, y, "circle", 10, annotations.run_colour(theme, shot), theme.paper)
+        shape: Shape = "triangle" if now - _shift(frame) > y else "circle"  # It is off the scale.
+        layer.markers("now", x, y, shape, 10, annotations.run_colour(theme, shot), theme.paper)
         if hovered := self._hovered_step(frame):
             place = self._spot(frame, *hovered)
             layer.markers("hovered", *place, "circle", 9, theme.ink, theme.paper)

@@ -52,19 +52,26 @@ def _late(chart: RateMap) -> np.ndarray:
     return chart.loss[max(min(reached - 1, len(chart.steps) - LATE_STEPS), 0) : reached]
 
 
+def _off_the_scale(chart: RateMap, up: Scale) -> np.ndarray:
+    """The rates whose last losses are all above it."""
+    late = _late(chart)
+    return np.asarray(chart.rates[(late > up.high).all(axis=0) & bool(len(late))])
+
+
 @lru_cache(maxsize=2)
 def _heat_palette(theme: Theme) -> Palette:
     """Its last colour is for what is not computed yet."""
     return np.concatenate([gradient(_HEAT, 255), gradient((theme.grid,) * 2, 1)])
 
 
-def _limits(chart: RateMap, theme: Theme) -> list[tuple[float, str, Colour]]:
+def _limits(frame: Frame, chart: RateMap, theme: Theme) -> list[tuple[float, str, Colour]]:
     every = (
         (chart.fastest, tr("fastest {value}", value=number(chart.fastest)), theme.classes[0]),
         (chart.safe, tr("safe {value}", value=number(chart.safe, 4)), theme.good),
         (chart.critical, tr("critical {value}", value=number(chart.critical, 5)), theme.bad),
     )
-    return [(rate, text, colour) for rate, text, colour in every if rate is not None]
+    apply = every[:1] if frame.stage.settings.rule.second_order else every
+    return [(rate, text, colour) for rate, text, colour in apply if rate is not None]
 
 
 def _limits_note(frame: Frame, chart: RateMap) -> str:
@@ -81,7 +88,7 @@ def _limits_note(frame: Frame, chart: RateMap) -> str:
     if chart.safe is None:
         return tr("This model is too large for its safe and critical rates to be found.")
     if settings.rule.second_order:
-        return tr("safe and critical are for gradient descent, not Newton's method")
+        return tr("Newton's method has no safe or critical rate.")
     plain = settings.rule.plain and settings.schedule == "constant"
     return "" if plain and frame.stage.full_batch else tr("safe and critical are full-batch values")
 
@@ -160,7 +167,7 @@ class RateMapPanel(Plot):
             return
         theme, heat = layer.theme, frame.view.rate_map == "heat"
         (self._draw_heat if heat else self._draw_late)(layer, chart)
-        for rate, _, colour in _limits(chart, theme):
+        for rate, _, colour in _limits(frame, chart, theme):
             if chart.rates[0] <= rate <= chart.rates[-1]:
                 if heat:
                     layer.upright("limit's rim", rate, theme.paper, 3.4)
@@ -191,6 +198,9 @@ class RateMapPanel(Plot):
             return
         if frame.view.rate_map == "heat":
             self._paint_heat_key(canvas, chart)
+        elif len(_off_the_scale(chart, canvas.up)):
+            x, y = canvas.right - 4 * canvas.u, canvas.top + 30 * canvas.u
+            canvas.text(x, y, "▲ " + tr("off the scale"), canvas.theme.bad, 12, 1, backed=True)
         self._paint_key(canvas, frame, chart)
         if chart.done < 1:
             bar = QRectF(
@@ -224,6 +234,8 @@ class RateMapPanel(Plot):
         xs, ys = chart.rates[columns], late[rows, columns]
         _, distinct = np.unique(columns * 1e5 + (layer.y(ys) / layer.u).round(), return_index=True)
         layer.markers("losses", xs[distinct], ys[distinct], "circle", 3, layer.theme.ink)
+        above = _off_the_scale(chart, layer.up)
+        layer.markers("off the scale", above, layer.up.high, "triangle", 6, layer.theme.bad)
 
     def _draw_heat(self, layer: Layer, chart: RateMap) -> None:
         heights = np.geomspace(1, chart.steps[-1], _HEAT_ROWS)
@@ -249,7 +261,7 @@ class RateMapPanel(Plot):
 
     def _paint_key(self, canvas: Canvas, frame: Frame, chart: RateMap) -> None:
         theme, u, settings = canvas.theme, canvas.u, frame.stage.settings
-        entries = [(text, colour, "dashed") for _, text, colour in _limits(chart, theme)]
+        entries = [(text, colour, "dashed") for _, text, colour in _limits(frame, chart, theme)]
         now = tr("now {value}", value=number(settings.rate))
         entries.append((now, annotations.run_colour(theme, frame.shot), "solid"))
         line_key.paint(canvas, entries)

@@ -19,6 +19,7 @@ TITLES = {
     "weights": Message("Weights"),
     "points": Message("Points"),
 }
+_ODDS = {"odds": Message("Odds"), "log-odds": Message("Log-odds")}
 
 
 def title_of(name: str, moment: Moment) -> str:
@@ -33,6 +34,8 @@ def title_of(name: str, moment: Moment) -> str:
             return tr("Loss by class")
         if not loss.to_probability:
             return tr("Prediction")
+        if view.odds in _ODDS:
+            return tr(_ODDS[view.odds])
     return tr(TITLES[name])
 
 

@@ -57,6 +57,7 @@ class Window(QMainWindow):
         }
         self.presenting = self._painted = self._may_lose_work = self._closed = False
         self._before_presenting = QByteArray()
+        self._offer: str | None = None
         self._shown: object = None
         self._pictured: object = None
         self._scene: object = None
@@ -136,6 +137,14 @@ class Window(QMainWindow):
             preferences.remember("offered", entry.path.name)
             text = tr("There is unsaved work from {time:%Y-%m-%d %H:%M}.", time=entry.modified)
             self.session.say(text, {tr("Restore"): lambda: self.documents.restore(entry)})
+            self._offer = text
+
+    def _withdraw_offer(self) -> None:
+        """It is not for the class, and so is made again at the next start."""
+        notice = self.workspace.notice
+        if not notice.isHidden() and notice.text.text() == self._offer:
+            notice.hide()
+            preferences.remember("offered", "")
 
     # Theme, language and presenting
 
@@ -189,6 +198,7 @@ class Window(QMainWindow):
         self.take_up("pointer" if presenting else "edit")
         if presenting:
             self._before_presenting = self.saveGeometry()
+            self._withdraw_offer()
             self.workspace.panel_area.take_focus()
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if presenting else state & ~full)

@@ -140,3 +140,12 @@ def test_zooming_the_map_trains_256_distinct_rates_in_the_narrower_range(user):
         assert (np.diff(chart.rates) > 0).all()
     assert 1.8 < chart.rates[0] < 2 < chart.rates[-1] < 2.2
     assert chart.loss[-1, 7] == fit_of(user.frame, 100, rate=chart.rates[7]).loss
+
+
+def test_a_paused_loss_is_on_the_scale_even_between_checkpoints(user):
+    user.sample("overlapping")
+    user.go_to(10_000)
+    user.set(rate=5)
+    for step in range(10_001, 10_015):
+        assert user.go_to(step).shot.loss <= user.panel("loss").up.high
+    assert user.panel("loss").up.high > 1

@@ -14,7 +14,9 @@ from sklearn import metrics
 from logit_gui.core.lesson import Lesson
 from logit_gui.core.points import Names, Points
 from logit_gui.core.settings import Settings
+from logit_gui.files.opening import from_arrays
 from logit_gui.ui.base.canvas import Canvas
+from logit_gui.ui.base.formatting import significant
 from logit_gui.ui.panels.metrics.coefficients import CoefficientTable
 
 
@@ -39,7 +41,7 @@ def copied(user, panel):
 def test_the_hours_table_is_the_textbooks(user, written):
     user.sample("hours")
     text = written(page(user, "coefficients"))
-    row = ["hours", "1.5046", "0.6287", "2.39", "0.017", "[0.272, 2.74]", "4.503"]
+    row = ["hours", "1.5046", "0.6287", "[0.272, 2.74]", "2.39", "0.017", "4.503"]
     assert text[text.index("hours") :][:7] == row
     assert "Deviance 16.0598    Null deviance 27.7259    AIC 20.0598" in text
 
@@ -173,3 +175,37 @@ def test_powers_about_a_centre_have_standard_errors(user):
     rows = [line.split("\t")[3:6] for line in table.as_text().splitlines()[1:7]]
     assert table.centred
     assert approx(np.array([fit.params, fit.bse, fit.tvalues]), rel=1e-6) == np.array(rows, float).T
+
+
+def test_counts_also_get_the_deviance_and_aic_of_their_groups(user):
+    dose, trials, deaths = np.arange(6.0), np.array([9, 14, 20, 11, 30, 8]), [0, 3, 9, 8, 21, 8]
+    lesson = from_arrays(dose, deaths, {"trials": trials})
+    user.studio.commit(replace(user.moment, lesson=lesson))
+    outcomes = np.column_stack([deaths, trials - deaths])
+    fit = sm.GLM(outcomes, sm.add_constant(dose), sm.families.Binomial()).fit()
+    note = page(user, "coefficients").table.note
+    assert f"6 groups: deviance {fit.deviance:.3f}, AIC {fit.aic:.3f}." in note
+
+
+def test_the_reference_level_is_named_and_an_export_shrinks_to_keep_every_row(user, written):
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.normal(size=(300, 2)), random.integers(3, size=300)])
+    names = Names(("u", "v", "ward"), classes=("a", "b", "c"), levels=((), (), ("E", "N", "W")))
+    points = Points.of(X, np.arange(300) % 3, 3, (0, 0, 3))
+    user.studio.commit(replace(user.moment, lesson=Lesson.of(points, Settings(), names)))
+    user.studio.look(maximised="")
+    panel = page(user, "coefficients")
+    assert "Reference: ward=E." in panel.table.note
+    panel.setFixedHeight(220)
+    assert written(panel).count("ward=W") < 2
+    panel.setEnabled(False)
+    panel.show_frame(user.frame)
+    assert written(panel).count("ward=W") == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(0.69, "0.6900"), (-0.0331, "−0.03310"), (9.99996, "10.00"), (123456, "123500"), (0, "0")],
+)
+def test_estimates_keep_their_trailing_zeros(value, text):
+    assert significant(value, 4) == text

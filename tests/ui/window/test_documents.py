@@ -189,3 +189,28 @@ def test_scenes_are_edited_undoably_and_playing_in_one_does_not_spoil_it(user):
     assert len(user.studio.document.scenes) == 1
     user.press("Ctrl+Z")
     assert [scene.title for scene in user.studio.document.scenes] == ["<b>Hours", "Scene 1"]
+
+
+def test_the_offer_of_unsaved_work_is_kept_from_the_class_and_made_again(open_window):
+    first = open_window()
+    first.sample("xor")
+    assert first.window.close()
+    second = open_window()
+    second.window.offer_unsaved_work()
+    assert "unsaved work" in second.notice
+    second.press("F5")
+    assert not second.notice
+    third = open_window()
+    third.window.offer_unsaved_work()
+    assert "unsaved work" in third.notice
+
+
+def test_a_scene_s_axes_span_what_it_plays(user):
+    user.sample("xor")
+    user.press("End")
+    user.settle()
+    user.press("Home", "Ctrl+Shift+N")
+    user.settle()
+    user.type(user.workspace.pane.play_to, "5")
+    user.studio.enter_scene(0)
+    assert user.settle().moment.step == 5 and user.panel("loss").across.high == 50

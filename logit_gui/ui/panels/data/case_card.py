@@ -8,12 +8,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from logit_gui.studio.frame import Frame
-from logit_gui.studio.projection import OneFeature, Projection, data_view
+from logit_gui.studio.projection import OneFeature, Projection
 from logit_gui.studio.projection.contours import Lines
 from logit_gui.ui.base.canvas import Canvas
 from logit_gui.ui.base.colours import tint
 from logit_gui.ui.base.formatting import NOTATIONS, threshold_note
-from logit_gui.ui.base.translation import tr
 from logit_gui.ui.base.worked_case import Line, worked_case
 
 _PAD, _INDENT, _CLOSER = 10, 16, 24
@@ -38,18 +37,12 @@ def closer(card: QRectF, u: float) -> QRectF:
     return QRectF(card.right() - _CLOSER * u, card.top(), _CLOSER * u, _CLOSER * u)
 
 
-def lines_of(frame: Frame, projection: Projection) -> list[Line]:
+def lines_of(frame: Frame) -> list[Line]:
     assert frame.query is not None
     x, model, names = frame.query.x[0], frame.shot.model, frame.names
     lines = worked_case(model, x, frame.points, names, NOTATIONS[frame.view.notation], frame.cut)
     if (note := threshold_note(frame.view.threshold)) and model.loss.cut and model.weights.any():
         lines[-1] = lines[-1]._replace(pieces=[*lines[-1].pieces, f"({note})"])
-    if projection.sliced and data_view(frame) != "images":
-        beneath = projection.rows(*projection.place(frame.query))
-        if isinstance(projection, OneFeature) and projection.split is not None:
-            beneath[:, projection.split] = x[projection.split]
-        if not np.allclose(model.score(beneath), model.score(x[None]), atol=0.01, equal_nan=True):
-            lines.append(Line([tr("It lies off the slice that is drawn.")]))
     return lines
 
 

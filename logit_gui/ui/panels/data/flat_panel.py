@@ -13,7 +13,7 @@ from logit_gui.studio.frame import Frame, Phase
 from logit_gui.studio.projection import AlongScore, Levels, OneFeature, data_view, projection_for
 from logit_gui.studio.projection.heights import Height, score_span
 from logit_gui.ui.base.canvas import Canvas
-from logit_gui.ui.base.formatting import axis_title, fixed
+from logit_gui.ui.base.formatting import axis_title, chance_title, fixed
 from logit_gui.ui.base.scales import Scale
 from logit_gui.ui.base.session import Session
 from logit_gui.ui.base.translation import tr
@@ -65,7 +65,7 @@ class FlatDataPanel(Overlays):
             self.notation.probability,
         )
         left, right, bottom, top = projection.box(frame.view, frame.points)
-        chance = f"{symbol}({names.label} = {names.classes[1]})"
+        chance = chance_title(names, symbol)
         if frame.points.classes > 2:
             chance = tr("probability of each class")
         height = annotations.height_title(self._height, chance, symbol)

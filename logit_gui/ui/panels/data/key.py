@@ -45,6 +45,8 @@ def view_note(frame: Frame, projection: Projection) -> str:
     )
     if len(held) <= _MOST_NAMED:
         return tr("A slice at {values}.", values=", ".join(values))
+    if frame.query is not None:
+        return tr("A slice: {count:,} more features are as in the case.", count=len(held))
     if names.levels and any(names.levels[j] for j in held):
         return tr(
             "A slice: {count:,} more features are at their means or commonest levels.",
@@ -62,8 +64,10 @@ class Key:
         self._named = self._classes_and_levels()
         self._gap = 34 if len(self._named) <= 4 else 26
         needed = sum(look.width_of(entry.text) / look.scale + self._gap for entry in self._named)
+        extras = 330 if projection.sliced else 200
         room = max(width / look.scale - 70, 1)
-        self._rows = 1 if len(self._named) <= 2 else min(int((needed + 200) / room) + 1, _MOST_ROWS)
+        few = len(self._named) <= 2 and not projection.sliced
+        self._rows = 1 if few else min(int((needed + extras) / room) + 1, _MOST_ROWS)
         self.height = 8 + _ROW * (self._rows + bool(self._note))
 
     def _classes_and_levels(self) -> list[_Entry]:

@@ -11,7 +11,7 @@ from logit_gui.studio.projection import Projection
 from logit_gui.ui.base import equations
 from logit_gui.ui.base.canvas import Canvas
 from logit_gui.ui.base.equations import Printed
-from logit_gui.ui.base.formatting import NOTATIONS, feature_name
+from logit_gui.ui.base.formatting import LONGEST_NAME, NOTATIONS, feature_name
 from logit_gui.ui.base.theme import Look
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.panels.data.weight_field import Written
@@ -19,7 +19,6 @@ from logit_gui.ui.panels.data.weight_field import Written
 _MOST_TERMS, _MOST_PLAIN_TERMS, _MOST_LINES = 6, 13, 3
 """Between the first two, the terms have no powers, and only the data's own units are written."""
 _LINE, _CLASS_LINE, _MOST_CLASS_LINES = 18, 16, 5
-_LONGEST_NAME = 14
 _PLAIN = {columns: Names.plain(columns) for columns in (1, 2)}
 
 
@@ -55,7 +54,7 @@ def term_names(frame: Frame) -> Names:
     own = (feature_name(names, j) for j in range(points.columns))
     symbols = Names.plain(points.columns).features
     pairs = zip(own, symbols, names.features, strict=True)
-    short = (n if len(n) <= _LONGEST_NAME and n == given else x for n, x, given in pairs)
+    short = (n if len(n) <= LONGEST_NAME and n == given else x for n, x, given in pairs)
     return replace(names, features=tuple(short))
 
 

@@ -103,7 +103,7 @@ class Overlays(ModelEditor):
     def paint_card(self, canvas: Canvas, frame: Frame, closable: bool) -> None:
         given = frame.view.query, frame.points, frame.shot.run.terms, self.area, self.session.look
         fit = self._fitted[1] if self._fitted[0] == given else case_card.Fit()
-        lines = case_card.lines_of(frame, self.projection)
+        lines = case_card.lines_of(frame)
         marks = self.projection.place(thinned(frame.points, 500 if self.flat else 0))
         if self.projection.height_is_label:  # The curve runs inside the labels, and matters more.
             marks = marks[0], 0.5 + (marks[1] - 0.5) / 2

@@ -12,6 +12,7 @@ from logit_gui.studio.projection import data_view, projection_for
 from logit_gui.studio.projection.planes import TwoFeatures, thinned
 from logit_gui.ui.base.canvas import CLASS_SHAPES, Canvas
 from logit_gui.ui.base.colours import Colour, blend, tint
+from logit_gui.ui.base.formatting import chance_title
 from logit_gui.ui.base.scales import Scale
 from logit_gui.ui.base.theme import Theme
 from logit_gui.ui.base.translation import tr
@@ -75,7 +76,7 @@ class DataPanel(Turnable, FlatDataPanel):
             frame.names,
         )
         z = self.projection.scores(model, box, (_CELLS, _CELLS), centred=False)
-        title = f"{self.notation.probability}({names.label} = {names.classes[1]})"
+        title = chance_title(names, self.notation.probability)
         shape = (box[1] - box[0]) / (box[3] - box[2]) if super().equal_units(frame) else 1.2
         camera = Camera(layer, frame.view.data_angle, (shape**0.5, shape**-0.5, 0.72))
         # The shot lags an edit, and may still be of a loss without probabilities.

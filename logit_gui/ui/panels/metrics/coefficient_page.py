@@ -12,22 +12,26 @@ from logit_gui.ui.panels.metrics.layout import part
 
 _ROW, _GAP, _MARGIN, _WIDEST_TERM = 20, 12, 8, 150
 _MEASURED_ROWS, _MOST_STRETCH = 40, 2
-_LARGEST = 2.2
+_WORTH_SHRINKING = 0.85
+_SMALLEST_PRINTED, _LARGEST = 0.7, 2.2
 """Times the window's own type."""
 
 
 class CoefficientPage:
     """Where the page is narrow, the later columns go into further tables under the first."""
 
-    def __init__(self, table: CoefficientTable, look: Look, area: QRectF) -> None:
+    def __init__(self, table: CoefficientTable, look: Look, area: QRectF, scrolls: bool) -> None:
         self._table, self._area, self._plain = table, area, Look(look.theme)
         rows = [table.titles, *map(table.cells, range(min(len(table), _MEASURED_ROWS)))]
         widths = [list(map(self._plain.width_of, row)) for row in rows if len(row) > 1]
         self._widths = np.max(widths, axis=0).clip(max=_WIDEST_TERM) + _GAP
         every = list(range(len(self._widths)))
         self._parts, self.scale = [every], self._scale_for([every], look, len(table))
-        if self.scale < look.scale:  # Scrolling is better than small type.
-            self.scale = min(self._scale_for([every], look, min(len(table), 5)), look.scale)
+        # Scrolling is better than small type, but an export that cannot scroll would lose rows.
+        largest = look.scale * (1 if scrolls else _SMALLEST_PRINTED)
+        in_part = min(self._scale_for([every], look, min(len(table), 5)), largest)
+        if self.scale < _WORTH_SHRINKING * in_part:
+            self.scale = in_part
         for together in (4, 2) if len(every) > 5 else ():
             parts = [[0, *every[j : j + together]] for j in range(1, len(every), together)]
             scale = self._scale_for(parts, look, len(table))
@@ -80,7 +84,7 @@ class CoefficientPage:
                         page.text(x, y, cells[column], colour, anchor=1, room=room - 3, whole=True)
                 y += pitch
         if hidden := len(table) - self.rows:
-            more = tr("{count:,} more rows", count=hidden)
+            more = tr("more rows: {count:,}", count=hidden)
             width -= page.text(left + width, y, more, theme.muted, 11, 1) + 8 * u
         for total in totals:
             page.text(left, y, total, bold=True, room=width, whole=True)

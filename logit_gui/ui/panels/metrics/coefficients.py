@@ -11,11 +11,19 @@ from logit_gui.core.judging.findings import findings, why_no_optimum
 from logit_gui.core.points import Floats, Names
 from logit_gui.files.exports.csv_out import as_text
 from logit_gui.studio.frame import Survey
+from logit_gui.studio.projection.groups import grouped
 from logit_gui.ui.base.equations import in_data_units, needed_decimals, round_centre
-from logit_gui.ui.base.formatting import DASH, fixed, number, with_symbols
+from logit_gui.ui.base.formatting import (
+    DASH,
+    feature_name,
+    fixed,
+    number,
+    significant,
+    with_symbols,
+)
 from logit_gui.ui.base.translation import tr
 
-_CALCULATOR_DIGITS = 10
+_CALCULATOR_DIGITS, _MOST_REFERENCES = 10, 4
 _ESTIMATE, _ERROR, _Z, _P, _LOW, _HIGH, _ODDS = range(7)
 
 
@@ -53,10 +61,10 @@ class CoefficientTable:
     def columns(self) -> dict[str, Callable[[Floats], str]]:
         """After the term and its coefficient. One that would hold only dashes is left out."""
         columns: dict[int, tuple[str, Callable[[Floats], str]]] = {
-            _ERROR: (tr("Std. error"), lambda row: number(row[_ERROR], 4)),
+            _ERROR: (tr("Std. error"), lambda row: significant(row[_ERROR], 4)),
+            _LOW: (tr("95% interval"), _interval),
             _Z: (tr("Wald z"), lambda row: f"{row[_Z]:.2f}".replace("-", "−")),
             _P: (tr("p-value"), lambda row: "< 0.001" if row[_P] < 0.001 else fixed(row[_P])),
-            _LOW: (tr("95% interval"), _interval),
             _ODDS: (tr("Odds ratio"), _odds_ratio),
         }
         known = ~np.isnan(self._values).all(axis=(0, 1))
@@ -117,7 +125,36 @@ class CoefficientTable:
             notes.append(tr("No odds ratios: a power cannot change on its own."))
         if len(notes) == 1:
             notes.append(tr("An odds ratio is what one more unit multiplies the odds by."))
+        if references := self._references():
+            notes.append(tr("Reference: {levels}.", levels=", ".join(references)))
+        if self._grouped:
+            count, deviance, aic = self._grouped
+            text = tr(
+                "The totals are by case. For the {count:,} groups: deviance {deviance}, AIC {aic}.",
+                count=count,
+                deviance=fixed(deviance),
+                aic=fixed(aic),
+            )
+            notes.append(text)
         return " ".join(notes)
+
+    def _references(self) -> list[str]:
+        """The level that has no term of its own, of the first few categories."""
+        terms, names = self._survey.run.terms, self._names
+        categories = [j for j in terms.features if terms.levels[j]]
+        named = [f"{feature_name(names, j)}={names.levels[j][0]}" for j in categories]
+        return named[:_MOST_REFERENCES] + ["…"] * (len(named) > _MOST_REFERENCES)
+
+    @cached_property
+    def _grouped(self) -> tuple[int, float, float] | None:
+        """For counts: how many groups, and the deviance and AIC that a textbook gives for them."""
+        stage = self._survey.stage
+        if not self._names.counted:
+            return None
+        points = stage.split.part(stage.points, held=False)
+        groups = grouped(points, tuple(range(points.columns)))
+        totals = groups and self._best.by_group(groups.counts)
+        return (len(groups.counts), *totals) if groups and totals else None
 
     def as_text(self) -> str:
         """Separated by tabs and with every digit, for a spreadsheet."""
@@ -136,7 +173,7 @@ class CoefficientTable:
 def _interval(row: Floats) -> str:
     """With enough digits to tell its ends apart."""
     closeness = np.log10(max(abs(row[_Z]), 1))
-    low, high = (number(end, min(3 + int(closeness), 15)) for end in row[_LOW:_ODDS])
+    low, high = (significant(end, min(3 + int(closeness), 15)) for end in row[_LOW:_ODDS])
     return f"[{low}, {high}]"
 
 
@@ -146,7 +183,7 @@ def _odds_ratio(row: Floats) -> str:
         return DASH
     if not 0 < row[_ODDS] < np.inf:
         return f"exp({number(row[_ESTIMATE], 4)})"
-    return number(row[_ODDS], int(np.clip(3 - np.log10(abs(row[_ESTIMATE]) or 1), 4, 12)))
+    return significant(row[_ODDS], int(np.clip(3 - np.log10(abs(row[_ESTIMATE]) or 1), 4, 12)))
 
 
 def why_no_table(survey: Survey | None, names: Names) -> str:

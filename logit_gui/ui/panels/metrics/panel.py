@@ -91,9 +91,11 @@ class MetricsPanel(Page):
 
     def _lay_out(self) -> None:
         look, table = self.session.look, self.table
-        if (wanted := (table, look, self.area)) != self._laid_out:
+        if (wanted := (table, look, self.area, self.isEnabled())) != self._laid_out:
             self._laid_out = wanted
-            self._page = page = CoefficientPage(table, look, self.area) if table else None
+            self._page = page = (
+                CoefficientPage(table, look, self.area, self.isEnabled()) if table else None
+            )
             self.verticalScrollBar().setPageStep(page.rows if page else 1)
             self.verticalScrollBar().setMaximum(len(table) - page.rows if table and page else 0)
 

@@ -74,7 +74,12 @@ def paint_many_classes(canvas: Canvas, frame: Frame, metrics: Metrics) -> None:
 
     named = min(max(width(label, 13) for label in labels), 100) + 8
     grid = count * max(width(f"{metrics.matrix.max():,}", 13) + 8, 24)
-    columns = np.array([max(width(title, 12), width("99.9%", 13)) + 9 for title in rows[0]])
+    columns = 9 + np.array(
+        [
+            max(width(title, 12), width("99.9%", 13), *(width(row[title], 13) for row in rows))
+            for title in rows[0]
+        ]
+    )
     beside = fitting(area, named + grid + columns.sum() + 26, 58 + 17 * count)
     under = fitting(area, named + max(grid + 20, columns.sum()) + 6, 84 + 34 * count)
     u, stacked = max(beside, under), under > beside

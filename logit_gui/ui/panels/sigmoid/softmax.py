@@ -59,7 +59,10 @@ class SoftmaxPage:
         )
         layer.curve("borders", borders[:, 0], borders[:, 1], theme.ink, 1.2)
         layer.curve("simplex", (0, 1, 0.5, 0), (0, 0, 1, 0), theme.outline, 1.2)
-        size = annotations.marker_size(len(frame.points)) * 0.65
+        # A small triangle must still show its regions.
+        size = annotations.marker_size(len(frame.points)) * min(
+            0.65, layer.area.width() / layer.u / 280
+        )
         if places := self.places():
             annotations.draw_points(layer, frame, *places, size)
         else:
@@ -108,13 +111,14 @@ class SoftmaxPage:
         """A row for each class: its name, its score and its probability."""
         frame, theme, u, loss = self._frame, canvas.theme, canvas.u, self._model.loss
         title, x, label = readouts.in_hand(frame)
+        title += "" if label is None else f", y = {label}"  # Which is the row that is lit.
         z = self._model.score(x[None])[0]
         p, names = loss.probability(z), frame.names.classes
         pitch = min(room.height() / (len(z) + 1.25), 56 * u)
         size = min(max(14, min(room.width() / (22 * u), 20)), max(pitch / u - 3, 6))
         top = room.top() + (room.height() - pitch * (len(z) + 1.25)) / 2 + pitch * 0.6
         own_line = top - room.top() > 1.2 * pitch
-        named = max(*(canvas.width_of(n, size) + 30 * u for n in names), 0 if own_line else 76 * u)
+        named = max(*(canvas.width_of(n, size) + 30 * u for n in names), 0 if own_line else 104 * u)
         left = room.left() + min(named, room.width() * 0.36)
         width, figure = (room.right() - left) / 2, canvas.width_of("−00.00", size) + 8 * u
         erring = frame.phase == Phase.ERROR and label is not None and frame.hover.point is None

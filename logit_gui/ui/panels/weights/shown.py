@@ -15,7 +15,7 @@ from logit_gui.ui.base.theme import Theme
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.plotting import annotations, line_key
 
-MOST_PATHS = 30
+MOST_PATHS, _MOST_BY_CLASS = 30, 12
 _LADDER = (1, 1.5, 2, 3, 5, 8)
 _HUGE = 1e100
 
@@ -23,7 +23,9 @@ _HUGE = 1e100
 def kinds_for(frame: Frame) -> tuple[str, ...]:
     """The views that apply to the model, the most telling first."""
     run = frame.moment.lesson.run
-    plots = ("paths", "bars") if run.weights <= MOST_PATHS else ("bars", "paths")
+    # The paths of many classes share their colours, and so can be told apart only while few.
+    few = run.weights <= (MOST_PATHS if run.loss.outputs == 1 else _MOST_BY_CLASS)
+    plots = ("paths", "bars") if few else ("bars", "paths")
     return ("pictures", *plots) if frame.names.picture and run.degree == 1 else plots
 
 

@@ -15,10 +15,11 @@ from logit_gui.studio.editing import edits
 from logit_gui.ui.controls.typed_values import Form
 from logit_gui.ui.export.rendering import Export, export_headless
 from logit_gui.ui.panels.data import case_card
+from logit_gui.ui.panels.data.key import view_note
 
 
 def card(user):
-    lines = case_card.lines_of(user.settle(), user.panel("data").projection)
+    lines = case_card.lines_of(user.settle())
     return [" ".join(line.pieces) for line in lines]
 
 
@@ -67,7 +68,10 @@ def test_a_typed_case_has_every_feature_and_keeps_those_that_a_drag_does_not_sho
     QTest.keyClicks(form.fields[3], "w")
     user.type(form.fields[2], "7/2")
     assert card(user)[0] == "a<b = −1, age = 1, dose = 3.5, ward = west"
-    assert "off the slice" in card(user)[-1]
+    assert view_note(user.frame, user.panel("data").projection) == (
+        "A slice at dose = 3.5, ward = west."
+    )
+    assert user.panel("data").projection.rows([-1], [1]).tolist() == [[-1, 1, 3.5, 2]]
     user.drag((-1, 1), (0, 1))
     assert user.settle().view.query == approx((0, 1, 3.5, 2), abs=0.03)
 
