@@ -117,7 +117,8 @@ def test_the_printed_scores_and_bars_give_the_model(open_window, written):
     row = user.settle().hover.point
     title, _, _, *cells = written(user.panel("sigmoid"))
     scores, chances = ([float(text.replace("−", "-")) for text in cells[k::3]] for k in (1, 2))
-    assert title == f"Point {row + 1}" and scores == approx(frame.z[row], abs=0.005)
+    assert title == f"Point {row + 1}, y = {frame.points.y[row]}"
+    assert scores == approx(frame.z[row], abs=0.005)
     assert chances == approx(softmax(frame.z[row]), abs=0.0005)
 
 

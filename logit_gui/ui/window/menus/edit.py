@@ -7,6 +7,7 @@ import numpy as np
 from logit_gui.core.points import MAX_CLASSES
 from logit_gui.files.bundled import SAMPLE_TITLES
 from logit_gui.studio.editing import model_edits
+from logit_gui.studio.projection import projection_of
 from logit_gui.ui.base.formatting import class_name
 from logit_gui.ui.base.session import Session
 from logit_gui.ui.base.translation import tr
@@ -118,9 +119,8 @@ def _fill_classes(menu: Menu, session: Session) -> None:
             )
 
     def can_choose(label: int) -> bool:
-        """With two classes and one feature, the height of a click is its label."""
-        stage = studio.moment.stage
-        by_height = classes() == 2 and len(stage.terms.numbers) < 2
+        stage, columns = studio.moment.stage, studio.moment.view.columns
+        by_height = projection_of(stage.points, stage.terms, columns).height_picks_label
         return label < classes() and not by_height
 
     for label in (1, 0, *range(2, MAX_CLASSES)):
