@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from logit_gui.core.goal import Goal
 from logit_gui.core.lesson import Moment
 from logit_gui.core.model.model import Model
 from logit_gui.core.points import Floats, Ints, Labels, Mask, Names, Points
@@ -233,9 +234,14 @@ class Frame:
     """Those that are drawn, if not the view's."""
     holding_back: bool = False
     """Whether the scene keeps its answer, which no figure may then give away."""
+    goal: Goal | None = None
+    """The one whose lock is in force."""
     may_train: bool = True
-    """Not under a goal that takes no steps."""
-    may_set_weights: bool = True
+    """Not under a goal that has no steps at all."""
+
+    @property
+    def may_set_weights(self) -> bool:
+        return not self.goal or "weights" in self.goal.unlocked
 
     @property
     def shot(self) -> Shot:

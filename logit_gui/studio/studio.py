@@ -116,7 +116,9 @@ class Studio(Viewer):
         if following.origin is origin:
             origin.replaced |= points
         lesson_leaves = following.origin is not origin and (document.scenes or origin.path)
-        if (lesson_leaves and self.modified) or (points and origin.lacks(points, document)):
+        only_an_attempt = self.lock and document.scenes is origin.saved.scenes
+        unsaved = lesson_leaves and self.modified and not only_an_attempt
+        if unsaved or (points and origin.lacks(points, document)):
             self.set_aside(then)
         else:
             then()

@@ -190,7 +190,7 @@ class Viewer:
             panels=self.panels,
             holding_back=self.holding_back,
             may_train=self._last_step > 0,
-            may_set_weights=self.allows("weights"),
+            goal=self.lock.goal if self.lock else None,
         )
 
     def settle(self) -> Frame:

@@ -53,7 +53,7 @@ def scenes() -> list[Scene]:
         scene(
             "The odds ratio",
             r"Statistics software prints $e^w$, the odds ratio. "
-            "The best weight is 1.5046, so each hour multiplies the odds by 4.503.",
+            "The best weight is 1.5046, so each hour multiplies the odds by 4.50.",
             training(points, names, optimizer="newton"),
             notes="The weight's interval lies above zero, but with so few students it is wide.",
             step=8,

@@ -85,7 +85,9 @@ def scenes() -> list[Scene]:
             training(apart, **line),
             notes="Solution: a point of class 1 at (8, −1). "
             "One at (2, 2), among its own kind, does nothing. Press E to place it.",
-            goal=Goal((Target("turn", low=15),), 50, points=1, at_end=True),
+            goal=Goal(
+                (Target("turn", low=15), Target("accuracy", low=1.0)), 50, points=1, at_end=True
+            ),
             step=100,
             box=(-8.0, 9.0, -3.0, 4.0),
             **only("data"),

@@ -72,4 +72,5 @@ def test_your_turn(shown, student):
     assert (shown.end.scores([far, near]) > 0.5).all()
     assert student.meets(points=shown.points.added(far, 1))
     assert not student.meets(points=shown.points.added(near, 1))
+    assert not student.meets(points=shown.points.added([-7, 0.3], 1))  # On the other class's side.
     shown.says()

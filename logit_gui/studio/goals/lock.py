@@ -55,12 +55,13 @@ class GoalLock:
             raise lock_on(UNLOCKABLE.get(_KEYS.get(name, name)) or SPECS[name].label)
 
     def require_steps(self, step: int) -> None:
+        if step < self.last_step:
+            return
         if not self.goal.steps:
             raise InputError("This task takes no training steps. Press Unlock to explore.")
-        if step >= self.last_step:
-            raise InputError(
-                "The task ends at step {step:,}. Make a change to try again.", step=self.last_step
-            )
+        raise InputError(
+            "The task ends at step {step:,}. Make a change to try again.", step=self.last_step
+        )
 
     def admits(self, moment: Moment) -> bool:
         start, stage = self.start, moment.lesson.run.stage_at(self.start.step)
@@ -93,7 +94,7 @@ class GoalLock:
         # Under What if, and after a click on the rate map, the playhead is part of the answer.
         stays = now.view.what_if or proposed.step not in (0, now.step)
         step, reach = (proposed.step, proposed.reach) if stays else (built.step, built.step)
-        step, reach = min(step, self.last_step), min(reach, self.last_step)
+        step, reach = (min(max(each, self.start.step), self.last_step) for each in (step, reach))
         return replace(proposed, lesson=built.lesson, step=step, reach=reach)
 
     def _built(

@@ -59,7 +59,8 @@ def standing(lock: GoalLock, moment: Moment, pipeline: Pipeline) -> Standing:
     over = moment.step >= lock.last_step or has_diverged(shot.trained)
     pairs = zip(goal.targets, values, strict=True)
     holds = all(value is not None and target.holds_for(value) for target, value in pairs)
-    return Standing(values, holds and (over or not goal.at_end), over and None not in values)
+    counts = over if goal.at_end else moment.step >= lock.start.step
+    return Standing(values, holds and counts, over and None not in values)
 
 
 def measure(target: Target, shot: Shot) -> float:

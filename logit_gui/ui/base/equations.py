@@ -39,7 +39,9 @@ class Printed(NamedTuple):
         leading = math.floor(math.log10(abs(value))) + 1
         decimals = max(needed, 2 if abs(value) >= 0.1 else 3)
         if digits or not 10.0 ** -min(decimals, 4) <= abs(value) < 1e5:
-            return number(value, min(max(digits, 2, leading + needed), _MOST_DIGITS))
+            # Where even every digit is too few for a calculator, more are only noise.
+            wanted = leading + needed if leading <= _MOST_DIGITS else 4
+            return number(value, min(max(digits, 2, wanted), _MOST_DIGITS))
         return f"{value:.{min(decimals, _MOST_DIGITS - leading)}f}".replace("-", "−")
 
     def of_class(self, label: int) -> "Printed":

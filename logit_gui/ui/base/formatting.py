@@ -170,6 +170,8 @@ def figures(frame: Frame) -> str:
         tr("loss {value}", value=fixed(shot.loss, 4)),
         tr("accuracy {value}", value=percent(shot.accuracy)),
     ]
+    if shot.stage.settings.holdout:
+        parts[1] = tr("training accuracy {value}", value=percent(shot.accuracy))
     if shot.run.loss.cut and (note := threshold_note(frame.view.threshold)):
         parts[-1] += f" ({note})"
     if shot.stage.settings.penalised:
@@ -177,6 +179,17 @@ def figures(frame: Frame) -> str:
     if not math.isnan(shot.held_loss):
         parts.append(tr("held-out loss {value}", value=fixed(shot.held_loss, 4)))
     return " · ".join(parts)
+
+
+def verdict_of(sentence: str) -> str:
+    """Without the explanation and advice that follow its colon."""
+    return re.split("[:：]", sentence)[0]
+
+
+def diagnosis_text(frame: Frame) -> str:
+    """A task's answer is for the student to find, and advice could be to change what is locked."""
+    text = tr(frame.diagnosis.sentence) if frame.diagnosis else ""
+    return verdict_of(text) if frame.goal else text
 
 
 def run_names(moment: Moment) -> list[str]:

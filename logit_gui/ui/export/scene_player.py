@@ -9,6 +9,7 @@ from logit_gui.studio.frame import Frame
 from logit_gui.studio.goals.standing import Standing
 from logit_gui.studio.playback import handout_steps
 from logit_gui.studio.studio import Studio
+from logit_gui.ui.base.formatting import diagnosis_text
 from logit_gui.ui.base.goal_text import amount, subject
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.export.offscreen import computed
@@ -23,7 +24,7 @@ def sentence(frame: Frame) -> str:
     """The status line's, without its prompts."""
     if frame.phase is not None and frame.worked:
         return narrate(frame)
-    return tr(frame.diagnosis.sentence) if frame.diagnosis and frame.moment.step else ""
+    return diagnosis_text(frame) if frame.moment.step else ""
 
 
 @dataclass(frozen=True)

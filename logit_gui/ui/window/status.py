@@ -1,7 +1,6 @@
 """The status line: the figures, and one sentence on what the run is doing."""
 
 import math
-import re
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logit_gui.studio.frame import Frame
 from logit_gui.ui.base.canvas import Canvas
-from logit_gui.ui.base.formatting import figures
+from logit_gui.ui.base.formatting import diagnosis_text, figures, verdict_of
 from logit_gui.ui.base.session import Session
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.panels.maths.narration import narrate
@@ -32,9 +31,7 @@ def sentence(frame: Frame) -> tuple[str, str]:
     untrained = not step or (stage.step == step and stage.weights is not None)
     if untrained and not frame.playing and status != "one-class":
         return tr("Press Space to train, or → for one step."), ""
-    return (
-        (tr(frame.diagnosis.sentence), _TONES.get(status, "amber")) if frame.diagnosis else ("", "")
-    )
+    return diagnosis_text(frame), _TONES.get(status, "amber") if frame.diagnosis else ""
 
 
 class Status(QWidget):
@@ -92,5 +89,5 @@ class Status(QWidget):
             size = next((s for s in (14, 13, 12) if canvas.width_of(self.sentence, s) <= room), 11)
             # Where the advice does not fit, the verdict before it still does.
             fits = self._narrating or canvas.width_of(self.sentence, size) <= room
-            text = self.sentence if fits else re.split("[:：]", self.sentence)[0]
+            text = self.sentence if fits else verdict_of(self.sentence)
             canvas.text(x, y, text, size=size if fits else 14, room=room, whole=fits)

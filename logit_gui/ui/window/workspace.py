@@ -131,7 +131,8 @@ class Workspace(QWidget):
         self.notice = Notice(session, self)
         self.notice.clear_of = self.caption
         self.findings = Findings(session, self.notice.add, self)
-        self.panel_area.installEventFilter(self)
+        for moving in (self.panel_area, self.caption):
+            moving.installEventFilter(self)
         session.framed.connect(self._show_frame)
 
     def _show_frame(self, frame: Frame) -> None:

@@ -129,3 +129,47 @@ def test_a_lesson_that_was_saved_is_the_users_own_text(user, tmp_path):
     scenes = studio.document.scenes
     user.choose("language-zh")
     assert studio.document.scenes is scenes
+
+
+def at_its_task(user, name):
+    user.choose(f"lesson-{name}")
+    user.wait_until(lambda: user.studio.document.scenes)
+    user.studio.enter_scene(len(user.studio.document.scenes) - 1)
+    return user.settle()
+
+
+def test_a_task_is_judged_at_its_own_step_wherever_the_playhead_was(user):
+    at_its_task(user, "separable")
+    user.go_to(43)
+    (weight,) = user.studio.standing().values
+    assert 0.9 < weight < 1.2 and not user.studio.standing().met
+    user.press("End")
+    assert user.settle().moment.step == 1000 and not user.notice
+    user.go_to(43)
+    user.set(l2=0.2)
+    assert user.settle().moment.step == 1000 and user.studio.standing().met
+
+
+def test_a_task_survives_restart_gives_no_advice_and_leaves_no_unsaved_work(user):
+    at_its_task(user, "three-rates")
+    user.set(rate=30)
+    assert ":" in str(user.settle().diagnosis.sentence)
+    assert user.workspace.status.sentence == "Oscillating"
+    user.press("R", "Space")
+    assert user.settle().moment.step == 10
+    user.press("R")
+    user.set(rate=4)
+    user.settle()
+    assert user.studio.standing().met
+    user.choose("lesson-odds")
+    user.settle()
+    assert not user.window.documents.autosave.recovery.others()
+
+
+def test_a_notice_moves_clear_of_a_task_that_appears_under_it(user):
+    user.choose("lesson-thresholds")
+    user.settle()
+    user.window.session.say("Hello", stay=True)
+    user.studio.enter_scene(len(user.studio.document.scenes) - 1)
+    user.settle()
+    assert not user.workspace.notice.geometry().intersects(user.workspace.caption.geometry())

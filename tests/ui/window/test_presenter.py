@@ -63,6 +63,9 @@ def test_pointing_edits_nothing_in_any_panel(lecturer):
 
 
 def test_editing_is_one_key_away_and_is_seen_until_undone(lecturer):
+    # The caption grows when its formula has been typeset.
+    lecturer.wait_until(lambda: lecturer.window.typesetter.svg(r"\log\frac{p}{1-p}"))
+    lecturer.settle()
     badge, area = lecturer.workspace.edited, lecturer.panel("data").area
     lecturer.press("E")
     lecturer.click(-3, 1)

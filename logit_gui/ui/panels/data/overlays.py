@@ -122,7 +122,7 @@ class Overlays(ModelEditor):
             return tr("Click to pin a case, or press Enter to type one · Esc leaves")
         if self.session.tool != "line":
             fresh = frame.moment.hand_weights and self.pointer and self.may_take_line
-            offered = fresh and not (self.holding or frame.racing)
+            offered = fresh and not (self.holding or frame.racing or frame.goal)
             return tr("Space trains from here · Shift+T races it") if offered else ""
         if not self.handles:
             return tr("These axes do not move the line. Press Enter to type the weights.")
@@ -133,7 +133,9 @@ class Overlays(ModelEditor):
     def paint_offer(self, canvas: Canvas, position: QPointF) -> bool:
         """What a press would do, unless it is for points. Returns whether it is not."""
         if (grip := self.grip) and not self.holding and not self.key_cursor:
-            lines = knobs.offer(grip, places=self.session.tool == "point")
+            goal = self.frame.goal
+            places = self.session.tool == "point" and not (goal and not goal.points)
+            lines = knobs.offer(grip, places)
             canvas.tip(position.x(), position.y(), lines)
         return not self.key_cursor and bool(self.grip or self.over_case(position))
 

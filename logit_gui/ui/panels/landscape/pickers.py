@@ -61,6 +61,8 @@ class Pickers:
         self.cancel.setVisible(refining(frame))
         run, names = frame.moment.lesson.run, frame.names
         axes, solid = frame.landscape.axes if frame.landscape else (0, 1), frame.view.landscape_3d
+        starts = tr("Drag to set the start.") if frame.may_set_weights else ""
+        self._hint.setText(tr("Drag to turn it.") if solid else starts)
         if (
             shown := (run.terms, names, frame.view.notation, run.loss.outputs, axes, solid)
         ) == self._shown:
@@ -68,7 +70,6 @@ class Pickers:
         self._shown, self._axes, self._outputs = shown, axes, run.loss.outputs
         self._large = run.weights > 3
         self.solid.setChecked(solid)
-        self._hint.setText(tr("Drag to turn it.") if solid else tr("Drag to set the start."))
         terms = term_weight_names(frame.moment, brief=True)
         classes = [class_name(names, label) for label in range(self._outputs)]
         for place, picker in enumerate(self.each):
