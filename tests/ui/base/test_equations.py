@@ -153,4 +153,4 @@ def test_the_key_says_that_a_raster_includes_the_held_out_points(open_window, wr
 def test_a_diverged_weight_is_printed_without_float_noise():
     points = Points.of([[1.0], [5.5]], [0, 1])
     model = Model(Terms.of(points), LOG, np.array([-1e140, -1e140]))
-    assert equations.in_data_units(model, points, Names.of(points)).coefficient(1) == "−1e140"
+    assert equations.in_data_units(model, points, Names.of(points), None).coefficient(1) == "−1e140"
