@@ -105,7 +105,8 @@ class Picker(QComboBox):
         """Qt would cut a long entry in the middle of a letter."""
         self.initStyleOption(option := QStyleOptionComboBox())
         box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(box, option, field, self).width()
+        # Qt sizes the box by the letters' ink, which is a little less than their advance.
+        room = self.style().subControlRect(box, option, field, self).width() + 4
         option.currentText = self.fontMetrics().elidedText(
             option.currentText, Qt.TextElideMode.ElideRight, room
         )

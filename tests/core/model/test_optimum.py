@@ -155,7 +155,7 @@ def test_wide_tables(classes, options, strength):
 
 def test_a_wide_table_s_standard_errors_and_obstacles(train):
     X, y = wide_table(2)
-    theirs = Logit(y, np.column_stack([np.ones(len(y)), X])).fit(disp=False, tol=1e-12)
+    theirs = Logit(y, np.column_stack([np.ones(len(y)), X])).fit(disp=False, tol=1e-8)
     assert train(Points.of(X, y), steps=0).optimum.standard_errors == approx(theirs.bse, rel=1e-6)
     assert surveyed(Points.of(X, X[:, 5] > X[:, 5].mean()))[1].obstacle == "separable"
     terrain = surveyed(Points.of(X, np.maximum(y, X[:, 1])))[1]
