@@ -87,6 +87,8 @@ def measure(target: Target, shot: Shot) -> float:
             value = np.exp(weight)
         case "largest-weight":
             value = np.abs(weights[shot.run.loss.outputs :]).max()
+        case "probability" if not shot.run.loss.to_probability:
+            value = math.nan
         case "probability":
             p = shot.model.probability(np.array([target.at]))[0]
             value = p[label] if np.ndim(p) else p if label else 1 - p

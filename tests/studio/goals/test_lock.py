@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import numpy as np
@@ -309,3 +309,12 @@ def test_all_of_a_scene_is_saved(begin, tmp_path):
 def test_unsound_goals_and_pins_are_refused(make):
     with pytest.raises(InputError):
         make()
+
+
+def test_a_loss_without_probabilities_leaves_a_goal_about_one_unmet():
+    points = Points.of([[0.0], [1.0], [2.0]], [0, 1, 1])
+    moment = Moment(Lesson.of(points, Settings(loss="least-squares")))
+    goal = Goal((Target("probability", low=0.0, at=(1.0,)),))
+    with closing(Studio(Document(moment, (Scene(moment, "Task", goal=goal),), 0))) as studio:
+        studio.settle()
+        assert np.isnan(studio.standing().values[0]) and not studio.standing().met
