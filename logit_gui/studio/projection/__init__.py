@@ -77,6 +77,7 @@ def can_split(points: Points, column: int) -> bool:
     return points.classes == 2 and bool(points.levels) and 0 < points.levels[column] <= MOST_CURVES
 
 
+@lru_cache(maxsize=1)
 def _telling(points: Points, terms: Terms) -> tuple[int, ...]:
     """Numbers before categories. Of many numbers, the two whose class means differ most."""
     if len(terms.numbers) <= 2 or not len(points):
@@ -92,6 +93,7 @@ def _telling(points: Points, terms: Terms) -> tuple[int, ...]:
     return tuple(terms.numbers[j] for j in sorted(np.argsort(-between, kind="stable")[:2]))
 
 
+@lru_cache(maxsize=1)
 def typical(points: Points, shown: tuple[int, ...] = ()) -> tuple[float, ...]:
     """Each number at its mean, and each category at its commonest level."""
     if len(shown) == points.columns or not len(points):

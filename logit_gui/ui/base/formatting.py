@@ -166,12 +166,13 @@ def figures(frame: Frame) -> str:
     shot = frame.shot
     if math.isnan(shot.loss):
         return ""
+    accuracy = percent(shot.accuracy)
     parts = [
         tr("loss {value}", value=fixed(shot.loss, 4)),
-        tr("accuracy {value}", value=percent(shot.accuracy)),
+        tr("training accuracy {value}", value=accuracy)
+        if shot.stage.settings.holdout
+        else tr("accuracy {value}", value=accuracy),
     ]
-    if shot.stage.settings.holdout:
-        parts[1] = tr("training accuracy {value}", value=percent(shot.accuracy))
     if shot.run.loss.cut and (note := threshold_note(frame.view.threshold)):
         parts[-1] += f" ({note})"
     if shot.stage.settings.penalised:

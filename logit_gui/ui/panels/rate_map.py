@@ -20,7 +20,6 @@ from logit_gui.ui.base.theme import Theme
 from logit_gui.ui.base.translation import tr
 from logit_gui.ui.controls import widgets
 from logit_gui.ui.plotting import annotations, line_key
-from logit_gui.ui.plotting.annotations import optimum_colour
 from logit_gui.ui.plotting.layer import Layer
 from logit_gui.ui.plotting.plot import Plot
 
@@ -166,7 +165,10 @@ class RateMapPanel(Plot):
         if (chart := frame.rate_map) is None:
             return
         theme, heat = layer.theme, frame.view.rate_map == "heat"
-        (self._draw_heat if heat else self._draw_late)(layer, chart)
+        if heat:
+            self._draw_heat(layer, chart)
+        else:
+            self._draw_late(layer, frame, chart)
         for rate, _, colour in _limits(frame, chart, theme):
             if chart.rates[0] <= rate <= chart.rates[-1]:
                 if heat:
@@ -224,11 +226,10 @@ class RateMapPanel(Plot):
             ]
             canvas.tip(x, self.pointer.y(), lines)
 
-    def _draw_late(self, layer: Layer, chart: RateMap) -> None:
+    def _draw_late(self, layer: Layer, frame: Frame, chart: RateMap) -> None:
         if chart.floor:
-            layer.level(
-                "optimum", chart.floor, optimum_colour(layer.theme, self.frame), 1.2, dashed=True
-            )
+            colour = annotations.optimum_colour(layer.theme, frame)
+            layer.level("optimum", chart.floor, colour, 1.2, dashed=True)
         late = _late(chart)
         rows, columns = np.nonzero((late >= layer.up.low) & (late <= layer.up.high))
         xs, ys = chart.rates[columns], late[rows, columns]
